@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: build test test-full lint lock
+
+build: .venv/installed
+	$(BIN)/dbt build
+
+test: lint
+	$(BIN)/pytest -m "not slow"
+
+test-full: lint
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	VDRFORGE_HOME=build/lint $(BIN)/sqlfluff lint models tests
+
+# Needs uv. Keeps the pins that still fit pyproject.toml.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra dev pyproject.toml --output-file requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -c 'import sys; sys.exit("vdrforge needs Python 3.11 or later" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@

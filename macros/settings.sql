@@ -1,0 +1,18 @@
+{# The defaults of this target's recipe, overridden by project vars and then by --vars. #}
+{% macro requested_settings() %}
+    {% set recipes = var('recipes') %}
+    {% set requested = dict(recipes.defaults, **recipes.get(target.name, {})) %}
+    {# --vars is read raw: var() would miss a mistyped name, and would render a path as Jinja. #}
+    {% set typed = invocation_args_dict.get('vars') or {} %}
+    {% for name, default in requested.items() | list if name not in typed %}
+        {% do requested.update({name: var(name, default)}) %}
+    {% endfor %}
+    {% do requested.update(typed) %}
+    {% do requested.update(database=target.path) %}
+    {{ return(requested) }}
+{% endmacro %}
+
+{# The value of one setting in the recipe in force. #}
+{% macro setting(name) -%}
+    (select settings.{{ name }} from {{ ref('settings') }} as settings)
+{%- endmacro %}

@@ -1,0 +1,35 @@
+-- One row per page that needs a cluster. The English pages shape the clusters; without any, all pages do.
+with pairs as (
+    select * from {{ ref('clean_pairs') }}
+),
+
+fitted as (
+    select page_id from pairs
+    where sample_name = (select if(bool_or(sample_name = 'clustered'), 'clustered', 'multilingual') from pairs)
+),
+
+wanted as (
+    select
+        page_id,
+        true as is_fitted
+    from fitted
+    union all
+    select
+        page_id,
+        false as is_fitted
+    from {{ ref('multilingual_sample') }}
+),
+
+pages as (
+    select * from {{ ref('pages') }}
+)
+
+select
+    pages.page_id,
+    pages.path,
+    pages.file_row,
+    pages.image_index,
+    bool_or(wanted.is_fitted) as is_fitted
+from wanted
+inner join pages using (page_id)
+group by all

@@ -1,0 +1,33 @@
+-- One row per exported query text and exported page that may answer it, and so is never its negative.
+with numbered_rows as (
+    select * from {{ ref('numbered_rows') }}
+),
+
+known_positives as (
+    select * from {{ ref('known_positives') }}
+),
+
+pages as (
+    select * from {{ ref('exported_pages') }}
+),
+
+-- A text stands for itself and for each English query that was translated into it.
+meanings as (
+    select
+        normalized_query,
+        normalized_query as meaning
+    from numbered_rows
+    union
+    select
+        translated.normalized_query,
+        english.normalized_query as meaning
+    from numbered_rows as translated
+    inner join numbered_rows as english on translated.english_query_id = english.query_id
+)
+
+select distinct
+    meanings.normalized_query,
+    pages.first_row_idx as page_number
+from meanings
+inner join known_positives on meanings.meaning = known_positives.normalized_query
+inner join pages using (page_id)

@@ -1,0 +1,38 @@
+-- One row per exported row and negative: the best-ranked pages that score below the positive and are not barred.
+with rankings as (
+    select * from {{ ref('rankings') }}
+),
+
+numbered_rows as (
+    select * from {{ ref('numbered_rows') }}
+),
+
+barred_pages as (
+    select * from {{ ref('barred_pages') }}
+),
+
+candidates as (
+    select
+        numbered_rows.row_idx,
+        numbered_rows.normalized_query,
+        rankings.positive_scores[1] as positive_score,
+        unnest(rankings.page_numbers) as page_number,
+        unnest(rankings.scores) as score,
+        generate_subscripts(rankings.scores, 1) as candidate_rank
+    from rankings
+    inner join numbered_rows using (query_id)
+)
+
+select
+    candidates.row_idx,
+    candidates.page_number as neg_row_idx,
+    candidates.score,
+    candidates.candidate_rank
+from candidates
+anti join barred_pages using (normalized_query, page_number)
+-- Within a millionth is a tie: a copy of the positive can differ by that much through fp32 rounding.
+where
+    candidates.score
+    < candidates.positive_score - greatest({{ setting('margin') }}, 1e-6) * abs(candidates.positive_score)
+qualify
+    row_number() over (partition by candidates.row_idx order by candidates.candidate_rank) <= {{ setting('negatives') }}

@@ -1,0 +1,30 @@
+-- One row per source of this build. Own data follows the published collections, in the order given.
+with published as (
+    select * from {{ ref('sources') }}
+    where list_contains({{ setting('sources') }}, source_dataset)
+),
+
+own_files as (
+    select
+        parse_path(unnest(data))[-2] as source_dataset,
+        generate_subscripts(data, 1) as place
+    from {{ ref('settings') }}
+),
+
+own as (
+    select
+        source_dataset,
+        min(place) + (select coalesce(max(published.priority), 0) from published) as priority
+    from own_files
+    group by source_dataset
+)
+
+select
+    source_dataset,
+    priority,
+    lang,
+    sample_name,
+    licence
+from published
+union all by name
+select * from own

@@ -1,0 +1,17 @@
+from python_steps import run_step
+from python_steps.setup.resolve import resolve_settings
+
+
+def model(dbt, session):
+    request = dbt.ref("requested_settings")
+    sources = dbt.ref("sources")
+    languages = dbt.ref("languages")
+    model_sets = dbt.ref("model_sets")
+    return run_step(
+        session,
+        resolve_settings,
+        request=request,
+        sources=sources,
+        languages=languages,
+        model_sets=model_sets,
+    )

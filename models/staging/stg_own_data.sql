@@ -1,0 +1,10 @@
+select
+    source_dataset,
+    source_row,
+    coalesce(id, source_row::varchar) as original_id,
+    query,
+    page_id,
+    text as source_text,
+    coalesce(regexp_replace(lower(lang), '[-_].*', ''), 'en') as lang,
+    origin
+from {{ ref('own_rows') }}

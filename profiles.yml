@@ -1,0 +1,16 @@
+# A target is a recipe: its defaults are under `vars.recipes` in dbt_project.yml.
+vdrforge:
+  target: demo
+  outputs:
+    demo: &duckdb
+      type: duckdb
+      path: "{{ env_var('VDRFORGE_HOME', 'build') }}/demo.duckdb"
+      threads: 1 # heavy steps take the whole machine, so they run one at a time
+      config_options: {autoinstall_known_extensions: false}
+      plugins: [{module: python_steps.duckdb_plugin}]
+    custom:
+      <<: *duckdb
+      path: "{{ env_var('VDRFORGE_HOME', 'build') }}/custom.duckdb"
+    vdr_500k:
+      <<: *duckdb
+      path: "{{ env_var('VDRFORGE_HOME', 'build') }}/vdr_500k.duckdb"

@@ -1,0 +1,37 @@
+"""A text encoder used as a late-interaction model: one vector per token of a page's text or of a query."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+from python_steps.checkpoints import Checkpoint
+
+
+class Adapter:
+    def __init__(self, checkpoint: Checkpoint, window: int, windows: int) -> None:
+        """A long text is read in up to `windows` pieces of `window` tokens."""
+        self.model = checkpoint.load_model(AutoModel)
+        self.tokenizer = checkpoint.load(AutoTokenizer)
+        self.window, self.windows = window, windows
+
+    def encode_pages(self, pages: Sequence[str]) -> list[Tensor]:
+        inputs = self.tokenizer(
+            list(pages),
+            max_length=self.window,
+            truncation=True,
+            return_overflowing_tokens=True,
+            padding=True,
+            return_tensors="pt",
+        )
+        owners = inputs.pop("overflow_to_sample_mapping")
+        kept = torch.arange(len(owners)) - torch.searchsorted(owners, owners) < self.windows
+        inputs = {name: values[kept].to(self.model.device) for name, values in inputs.items()}
+
+        real = inputs["attention_mask"].bool()
+        lengths = torch.zeros(len(pages), dtype=torch.long).index_add_(0, owners[kept], real.sum(1).cpu())
+        return list(self.model(**inputs).last_hidden_state[real].split(lengths.tolist()))
+
+    def encode_queries(self, queries: Sequence[str]) -> list[Tensor]:
+        return self.encode_pages(queries)

@@ -1,0 +1,49 @@
+"""Reads the text of gathered pages with RapidOCR, whose models ship in its wheel."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow as pa
+from PIL import ImageOps
+
+from python_steps.cache import Row, Shelf, Worker, each_in_threads, fill
+from python_steps.pages.images import decode
+from python_steps.pages.store import page_store
+from python_steps.settings import Settings
+
+# By default small images are enlarged to 736 px, which takes half as long again and finds the same text.
+OPTIONS = {"Det.limit_side_len": 320}
+LONGEST_ASPECT = 8
+
+
+def read_page_texts(settings: Settings, pages: pa.Table) -> pa.Table:
+    page_ids = sorted(pages["page_id"].to_pylist())
+    shelf = Shelf(settings.cache, "ocr", {"rapidocr": version("rapidocr"), **OPTIONS}, {"text": pa.string()})
+    fill(shelf, {page_id: page_id for page_id in page_ids}, partial(reader, settings.cache), "OCR", "pages")
+    texts = [shelf.value(page_id, "text") for page_id in page_ids]
+    return pa.table([page_ids, texts], pa.schema({"page_id": pa.string(), "ocr_text": pa.string()}))
+
+
+@contextmanager
+def reader(cache: Path) -> Iterator[Worker[str]]:
+    """One single-threaded engine per core: faster than one engine on all cores, and engines keep state."""
+    from rapidocr import RapidOCR
+
+    store, local = page_store(cache), threading.local()
+    options = {"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1, **OPTIONS}
+
+    def read(page_id: str) -> Row:
+        if not hasattr(local, "engine"):
+            local.engine = RapidOCR(params=options)
+        image = decode(store.value(page_id, "image"))
+        # The engine scales by the short side, so a thin strip would become huge or vanish.
+        short = max(image.size) // LONGEST_ASPECT
+        image = ImageOps.expand(image, (0, 0, *(max(short - side, 0) for side in image.size)), "white")
+        return {"text": "\n".join(getattr(local.engine(image), "txts", None) or ())}
+
+    with each_in_threads(read, 8) as worker:
+        yield worker

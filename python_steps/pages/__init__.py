@@ -1,0 +1,1 @@
+"""Page images: their identity, where they lie, and how they are read."""

@@ -1,0 +1,84 @@
+"""Reads pages from where the tables say they lie."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import pyarrow as pa
+
+from python_steps.errors import BuildError
+from python_steps.hardware import cores
+from python_steps.pages.images import UNREADABLE, content_id
+from python_steps.pages.shards import image_rows
+
+Converted = TypeVar("Converted")
+
+
+class Location(NamedTuple):
+    """An image in a row of a shard or, with `file_row` -1, a file of its own. Sorts in reading order."""
+
+    path: str
+    file_row: int
+    image_index: int
+    page_id: str
+
+    def __str__(self) -> str:
+        return self.path if self.file_row < 0 else f"{self.path}, row {self.file_row}"
+
+
+def locations(pages: pa.Table) -> dict[str, Location]:
+    """The pages of a table by id, in reading order."""
+    columns = (
+        pages["path"],
+        pages["file_row"].fill_null(-1),
+        pages["image_index"].fill_null(0),
+        pages["page_id"],
+    )
+    ordered = sorted(map(Location._make, zip(*(column.to_pylist() for column in columns), strict=True)))
+    return {location.page_id: location for location in ordered}
+
+
+class PageReader:
+    """Keeps its place in the current shard, so that pages asked for in order cost one pass over each."""
+
+    def __init__(self, wanted: Iterable[Location]) -> None:
+        self._wanted_rows: dict[str, set[int]] = defaultdict(set)
+        for location in wanted:
+            self._wanted_rows[location.path].add(location.file_row)
+        self._path, self._row = "", -1
+        self._rows: Iterator[tuple[int, list[pa.Buffer | None]]] = iter(())
+        self._images: list[pa.Buffer | None] = []
+
+    def read(self, location: Location) -> bytes:
+        content = Path(location.path).read_bytes() if location.file_row < 0 else self._from_shard(location)
+        if content_id(content) != location.page_id:
+            raise BuildError(f"{location} changed after it was read. Run the whole `dbt build` again.")
+        return content
+
+    def _from_shard(self, location: Location) -> bytes:
+        if location.path != self._path or location.file_row < self._row:
+            rows = sorted(row for row in self._wanted_rows[location.path] if row >= location.file_row)
+            self._path, self._row, self._rows = location.path, -1, image_rows(Path(location.path), rows)
+        while self._row < location.file_row:
+            self._row, self._images = next(self._rows, (location.file_row, []))
+        return b"".join(image or b"" for image in self._images[location.image_index :][:1])
+
+
+@contextmanager
+def page_loader(
+    wanted: Iterable[Location], convert: Callable[[bytes], Converted]
+) -> Iterator[Callable[[Sequence[Location]], list[Converted]]]:
+    """A function that reads a batch of the `wanted` pages in order, and converts them on all cores."""
+    reader = PageReader(wanted)
+
+    def checked(location: Location, content: bytes) -> Converted:
+        try:
+            return convert(content)
+        except UNREADABLE as error:
+            raise BuildError(f"{location} is not a readable image: {error}") from error
+
+    with ThreadPoolExecutor(cores()) as threads:
+        yield lambda batch: list(threads.map(checked, batch, map(reader.read, batch)))

@@ -1,0 +1,154 @@
+"""The retrieval step: encodes pages and queries, then ranks the pages for each query, through the cache."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from python_steps.cache import Row, Shelf, Worker, digest, fill
+from python_steps.encoders.vectors import CachedEncoder
+from python_steps.hardware import device, fast_dtype
+from python_steps.pages.images import decode
+from python_steps.pages.store import page_store
+from python_steps.settings import Settings
+
+if TYPE_CHECKING:
+    from python_steps.retrieve.ragged import Ragged
+
+SCORES = pa.list_(pa.float32())
+# `pages` are positions among the corpus's sorted ids, so a ranking outlives any renumbering of the rows.
+COLUMNS = {"positive_scores": SCORES, "pages": pa.list_(pa.int32()), "scores": SCORES}
+SCHEMA = pa.schema(
+    {
+        "query_id": pa.string(),
+        "positive_scores": SCORES,
+        "page_numbers": pa.list_(pa.int64()),
+        "scores": SCORES,
+    }
+)
+BATCH_ROWS = 16_384
+
+
+class Question(NamedTuple):
+    query: str
+    positive_page_ids: list[str]
+
+
+class Corpus(NamedTuple):
+    keys: dict[str, str]  # by sorted page_id, the key of its vectors
+    encode: Callable[[], Shelf]
+
+
+def rank_exported_pages(settings: Settings, queries: pa.Table, pages: pa.Table) -> pa.RecordBatchReader:
+    """Rank the gathered `pages` for each query with the `retriever`."""
+    encoder = CachedEncoder(settings.cache, settings.retriever)
+    texts = dict(sorted(zip(pages["page_id"].to_pylist(), pages["text"].to_pylist(), strict=True)))
+    if encoder.family.reads_text:
+        texts = {page_id: text for page_id, text in texts.items() if text.strip()}
+        keys = {page_id: digest(text) for page_id, text in texts.items()}
+        corpus = Corpus(keys, partial(encoder.encode_page_texts, texts.values()))
+    else:
+        store, keys = page_store(settings.cache), {page_id: page_id for page_id in texts}
+        loader = partial(
+            nullcontext, lambda batch: [decode(store.value(page_id, "image")) for page_id in batch]
+        )
+        corpus = Corpus(keys, partial(encoder.encode_images, keys, loader))
+    return rank(encoder, corpus, queries, pages, settings.candidate_depth)
+
+
+def rank(
+    encoder: CachedEncoder, corpus: Corpus, queries: pa.Table, pages: pa.Table, depth: int
+) -> pa.RecordBatchReader:
+    """Per query: its best `depth` pages by `page_number`, their scores, and the score of each positive.
+
+    What the model cannot encode is never a candidate, and scores null.
+    """
+    asked = map(Question, queries["query"].to_pylist(), queries["positive_page_ids"].to_pylist())
+    keyed = [(digest(*question), question) for question in asked]
+    questions = dict(sorted(dict(keyed).items()))
+    recipe = {**encoder.recipe, "corpus": digest(corpus.keys), "depth": depth}
+    shelf = Shelf(encoder.cache, "rankings", recipe, COLUMNS)
+    fill(shelf, questions, partial(ranker, encoder, corpus, questions, depth), "Ranking pages", "queries")
+
+    number_of = dict(zip(pages["page_id"].to_pylist(), pages["page_number"].to_pylist(), strict=True))
+    page_numbers = np.array([number_of[page_id] for page_id in corpus.keys], np.int64)
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        for first in range(0, len(keyed), BATCH_ROWS):
+            places = [shelf.place(key) for key, _ in keyed[first : first + BATCH_ROWS]]
+            rows = pa.concat_batches([chunk.rows.slice(row, 1) for chunk, row in places])
+            numbered = pa.ListArray.from_arrays(
+                rows["pages"].offsets, page_numbers[rows["pages"].values.to_numpy()]
+            )
+            query_ids = queries["query_id"].slice(first, BATCH_ROWS).combine_chunks()
+            yield pa.record_batch([query_ids, rows["positive_scores"], numbered, rows["scores"]], SCHEMA)
+
+    return pa.RecordBatchReader.from_batches(SCHEMA, batches())
+
+
+@contextmanager
+def ranker(
+    encoder: CachedEncoder, corpus: Corpus, questions: Mapping[str, Question], depth: int
+) -> Iterator[Worker[Question]]:
+    from python_steps.retrieve.maxsim import Searcher
+
+    page_vectors = corpus.encode()
+    query_vectors = encoder.encode_queries(question.query for question in questions.values())
+    encoder.unload()
+
+    page_ids, keys = list(corpus.keys), list(corpus.keys.values())
+    positions = np.array([position for position, key in enumerate(keys) if key in page_vectors], np.int32)
+    index_of = {page_ids[position]: index for index, position in enumerate(positions.tolist())}
+    pages = ragged(page_vectors, [keys[position] for position in positions])
+    searcher = Searcher(pages, device(), fast_dtype())
+
+    def compute(batch: list[Question]) -> list[Row]:
+        rows: list[Row] = [
+            {"positive_scores": [None] * len(question.positive_page_ids), "pages": [], "scores": []}
+            for question in batch
+        ]
+        encoded = {
+            at: key for at, question in enumerate(batch) if (key := digest(question.query)) in query_vectors
+        }
+        if not encoded or not index_of:
+            return rows
+        positives = [
+            [page_id for page_id in batch[at].positive_page_ids if page_id in index_of] for at in encoded
+        ]
+        ranking = searcher.search(
+            ragged(query_vectors, list(encoded.values())),
+            [[index_of[page_id] for page_id in own] for own in positives],
+            depth,
+        )
+        for at, own, best, scores, own_scores in zip(encoded, positives, *ranking, strict=True):
+            score_of = dict(zip(own, own_scores.tolist(), strict=True))
+            rows[at] = {
+                "positive_scores": [score_of.get(page_id) for page_id in batch[at].positive_page_ids],
+                "pages": positions[best],
+                "scores": scores,
+            }
+        return rows
+
+    # Each batch streams the whole corpus, so it must bring enough work to hide the reading.
+    single_vector = pages.lengths.max(initial=1) == 1
+    yield Worker(compute, (16_384 if device().type == "cuda" else 512) * (8 if single_vector else 1))
+
+
+def ragged(shelf: Shelf, keys: Sequence[str]) -> "Ragged":
+    """The vectors of `keys`, without reading them."""
+    from python_steps.retrieve.ragged import Ragged
+
+    buffers, offsets, home_of = [], [], {}
+    spans = np.empty((len(keys), 3), np.int64)
+    for item, key in enumerate(keys):
+        chunk, row = shelf.place(key)
+        if chunk.path not in home_of:
+            home_of[chunk.path], dimensions = len(buffers), shelf.value(key, "dimensions")
+            buffers.append(chunk.rows["values"].values.to_numpy().reshape(-1, dimensions))
+            offsets.append(chunk.rows["values"].offsets.to_numpy() // dimensions)
+        home = home_of[chunk.path]
+        spans[item] = home, offsets[home][row], offsets[home][row + 1]
+    return Ragged(buffers, spans[:, 0], spans[:, 1], spans[:, 2] - spans[:, 1])

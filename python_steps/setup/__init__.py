@@ -1,0 +1,1 @@
+"""Turns the settings that a user asked for into the checked recipe in force."""

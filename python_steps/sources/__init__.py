@@ -1,0 +1,1 @@
+"""Reads the published collections, the benchmarks and users' own pairs into tables without image bytes."""

@@ -1,0 +1,27 @@
+seeds:
+  - name: sources
+    description: >
+      One row per published collection. A collection that keeps its pages apart from its queries names a
+      second repository in the `corpus_` columns.
+    config:
+      column_types: {revision: varchar, corpus_revision: varchar}
+    columns:
+      - {name: priority, description: "Of duplicate pairs, the one from the lowest number survives."}
+      - {name: sample_name, description: "The sample that its pairs compete for: `clustered` or `multilingual`."}
+      - {name: published_rows, description: "Its rows in VDR Train 500k, for `source_weights: published`."}
+      - {name: files, description: "The training files. No other file of the repository is fetched or read."}
+      - {name: read_columns, description: "The columns that each file must have, separated by spaces."}
+
+  - name: vidore_repos
+    description: One row per ViDoRe V1, V2 and V3 test repository.
+    config:
+      column_types: {revision: varchar}
+
+  - name: languages
+    description: One row per two-letter language code, with the English name that a translator is given.
+
+  - name: answer_prompts
+    description: One row per instruction that The Cauldron appends to questions, on a line of its own.
+
+  - name: model_sets
+    description: One row per `model_set`, with its default model for each role.

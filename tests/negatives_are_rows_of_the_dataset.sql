@@ -1,0 +1,6 @@
+with negatives as (
+    {{ negative_pages() }}
+)
+
+select * from negatives
+where page_id is null

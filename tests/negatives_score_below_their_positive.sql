@@ -1,0 +1,10 @@
+with negatives as (
+    select
+        query_row_idx,
+        positive_score,
+        unnest(neg_scores) as score
+    from {{ ref('hard_negatives') }}
+)
+
+select * from negatives
+where not coalesce(isfinite(positive_score) and score < positive_score - {{ setting('margin') }} * abs(positive_score), false)

@@ -1,0 +1,12 @@
+with train_pairs as (
+    select
+        row_idx,
+        {{ normalize('query') }} as normalized_query
+    from {{ ref('train_pairs') }}
+)
+
+select
+    train_pairs.row_idx,
+    benchmark_queries.benchmark
+from train_pairs
+inner join {{ ref('benchmark_queries') }} as benchmark_queries using (normalized_query)
