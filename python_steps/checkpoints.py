@@ -27,9 +27,7 @@ class Checkpoint(NamedTuple):
         """Pins a folder, a Hub id, or `id@revision`. Offline, the Hub's local cache answers."""
         folder = Path(requested).expanduser().absolute()
         if folder.is_dir():
-            return cls(
-                str(folder), digest(sorted(file_key(file) for file in folder.rglob("*") if file.is_file()))
-            )
+            return cls(str(folder), digest(sorted(file_key(file) for file in folder.rglob("*") if file.is_file())))
 
         from huggingface_hub import hf_hub_download
 
@@ -37,9 +35,7 @@ class Checkpoint(NamedTuple):
         try:
             config = hf_hub_download(name, "config.json", revision=revision or None)
         except (OSError, ValueError) as error:
-            raise BuildError(
-                f"{role} {requested} is no folder, and the Hub did not serve it:\n{error}"
-            ) from error
+            raise BuildError(f"{role} {requested} is no folder, and the Hub did not serve it:\n{error}") from error
         return cls(name, Path(config).parent.name)
 
     @property

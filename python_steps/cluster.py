@@ -43,9 +43,7 @@ def cluster_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     return pa.table({"page_id": page_ids, "cluster_id": np.concatenate(labels).astype(np.int64)})
 
 
-def fit_clusters(
-    vectors: np.ndarray, clusters: int, dimensions: int, seed: int
-) -> Callable[[np.ndarray], np.ndarray]:
+def fit_clusters(vectors: np.ndarray, clusters: int, dimensions: int, seed: int) -> Callable[[np.ndarray], np.ndarray]:
     """A function from vectors to cluster ids, 0 being the largest cluster. Both sizes shrink to fit."""
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA

@@ -21,9 +21,7 @@ INPUTS = "inputs"
 NO_TELEMETRY = {"DO_NOT_TRACK": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1"}
 
 
-def run_step(
-    session: DuckDBPyConnection, step: Callable[..., object], **tables: DuckDBPyRelation
-) -> DuckDBPyRelation:
+def run_step(session: DuckDBPyConnection, step: Callable[..., object], **tables: DuckDBPyRelation) -> DuckDBPyRelation:
     """Call `step` with each relation as an Arrow table (`settings` as `Settings`) and return its result."""
     [(database,)] = session.sql(
         "select path from duckdb_databases() where database_name = current_database()"

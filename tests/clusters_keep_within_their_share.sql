@@ -1,7 +1,7 @@
 with sampled as (
     select train_pairs.cluster_id
     from {{ ref('train_pairs') }} as train_pairs
-    semi join {{ ref('clustered_pairs') }} as clustered_pairs using (query_id)
+    semi join {{ ref('clustered_pairs') }} using (query_id)
 ),
 
 clusters as (
@@ -9,7 +9,7 @@ clusters as (
         cluster_id,
         count(sampled.cluster_id) as pairs,
         {{ setting('sample_size') }} as sample_size
-    from {{ ref('cluster_sizes') }} as cluster_sizes
+    from {{ ref('cluster_sizes') }}
     full join sampled using (cluster_id)
     group by cluster_id
 )

@@ -25,4 +25,4 @@ normalized as (
 
 select normalized.*
 from normalized
-semi join {{ ref('known_positives') }} as known_positives using (normalized_query, page_id)
+semi join {{ ref('known_positives') }} using (normalized_query, page_id)

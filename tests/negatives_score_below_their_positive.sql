@@ -7,4 +7,5 @@ with negatives as (
 )
 
 select * from negatives
-where not coalesce(isfinite(positive_score) and score < positive_score - {{ setting('margin') }} * abs(positive_score), false)
+where
+    (isfinite(positive_score) and score < positive_score - {{ setting('margin') }} * abs(positive_score)) is not true

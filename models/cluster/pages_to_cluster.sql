@@ -5,7 +5,7 @@ with pairs as (
 
 fitted as (
     select page_id from pairs
-    where sample_name = (select if(bool_or(sample_name = 'clustered'), 'clustered', 'multilingual') from pairs)
+    qualify sample_name = 'clustered' or not bool_or(sample_name = 'clustered') over ()
 ),
 
 wanted as (

@@ -15,8 +15,9 @@ select
     first_value(pairs.source_dataset || ' ' || pairs.original_id) over by_precedence as duplicate_of
 from pairs
 semi join repeated using (query_id)
-window by_precedence as (
-    partition by pairs.query_id
-    order by pairs.priority, {{ natural_order('pairs.original_id') }}, pairs.query, pairs.source_row
-)
+window
+    by_precedence as (
+        partition by pairs.query_id
+        order by pairs.priority, {{ natural_order('pairs.original_id') }}, pairs.query, pairs.source_row
+    )
 qualify row_number() over by_precedence > 1

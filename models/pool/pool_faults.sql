@@ -18,20 +18,22 @@ usable_pairs as (
     where defect is null
 )
 
-select format(
-    '{}: lang ''{}'' is not a two-letter language code such as en or fr.',
-    min_by(coalesce(pool.origin, pool.source_dataset), pool.source_row), pool.lang
-) as message
+select
+    format(
+        '{}: lang ''{}'' is not a two-letter language code such as en or fr.',
+        min_by(coalesce(pool.origin, pool.source_dataset), pool.source_row), pool.lang
+    ) as message
 from pool
 anti join languages using (lang)
 group by pool.lang
 
 union all
 
-select format(
-    '{} gives no pair with both a query and a page. Check its files and, for a new source, '
-    || 'that source_pairs.sql lists its staging model.',
-    sources.source_dataset
-) as message
+select
+    format(
+        '{} gives no pair with both a query and a page. Check its files and, for a new source, '
+        || 'that source_pairs.sql lists its staging model.',
+        sources.source_dataset
+    ) as message
 from sources
 anti join usable_pairs using (source_dataset)

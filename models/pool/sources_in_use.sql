@@ -19,12 +19,6 @@ own as (
     group by source_dataset
 )
 
-select
-    source_dataset,
-    priority,
-    lang,
-    sample_name,
-    licence
-from published
+select * from published
 union all by name
 select * from own

@@ -34,7 +34,7 @@ turns as (
     inner join weights using (source_dataset)
 )
 
-select turns.* exclude (lot, turn)
+select turns.* exclude (turns.lot, turns.turn)
 from turns
 inner join quotas using (cluster_id)
 qualify row_number() over (partition by turns.cluster_id order by turns.turn nulls last, turns.lot) <= quotas.quota

@@ -12,4 +12,5 @@ quotas as (
 select pairs.*
 from pairs
 inner join quotas using (lang)
-qualify row_number() over (partition by pairs.lang order by {{ stable_hash('sample', 'pairs.query_id') }}) <= quotas.quota
+qualify
+    row_number() over (partition by pairs.lang order by {{ stable_hash('sample', 'pairs.query_id') }}) <= quotas.quota

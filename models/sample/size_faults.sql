@@ -3,7 +3,7 @@
 
 with supply as (
     select
-        count(*) filter (sample_name = 'clustered') as clustered,
+        count(*) filter (sample_name = 'clustered') as english,
         count(*) filter (sample_name = 'multilingual') as multilingual
     from {{ ref('clean_pairs') }}
 ),
@@ -20,7 +20,7 @@ settings as (
 faults as (
     select
         case
-            when supply.clustered + supply.multilingual = 0
+            when supply.english + supply.multilingual = 0
                 then 'No pair is left: every query is also in one of the benchmarks.'
             when settings.multilingual_size > supply.multilingual
                 then format(
@@ -28,9 +28,9 @@ faults as (
                     || 'Use multilingual_size {0} or less, or null to keep all.',
                     supply.multilingual, coalesce(languages.listing, 'no language has any'), settings.multilingual_size
                 )
-            when supply.clustered = 0 and settings.sample_size is not null
+            when supply.english = 0 and settings.sample_size is not null
                 then 'There are no English pairs for sample_size. Set it to null, and use multilingual_size.'
-            when supply.clustered = 0 and settings.multilingual_size = 0
+            when supply.english = 0 and settings.multilingual_size = 0
                 then 'There are no English pairs, so multilingual_size 0 would leave nothing. Raise it.'
         end as message
     from supply

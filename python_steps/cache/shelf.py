@@ -34,9 +34,7 @@ class Chunk(NamedTuple):
 
 
 class Shelf:
-    def __init__(
-        self, cache: Path, kind: str, recipe: Mapping[str, object], columns: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, cache: Path, kind: str, recipe: Mapping[str, object], columns: Mapping[str, Any]) -> None:
         """`recipe` is everything besides the item that decides a result: model, revision, prompt, size."""
         self.folder = cache / kind / digest(recipe)
         self.schema = pa.schema({"key": pa.string(), **columns}, metadata={"recipe": json.dumps(recipe)})
@@ -74,9 +72,7 @@ class Shelf:
         """Check the chunks that hold `keys` against their names, and delete those that differ."""
         held = [key for key in keys if key in self._places]
         chunks = {chunk.path: chunk for chunk, _ in map(self._places.__getitem__, held)}
-        damaged = [
-            path for path, chunk in chunks.items() if xxhash.xxh3_128_hexdigest(chunk.content) != path.stem
-        ]
+        damaged = [path for path, chunk in chunks.items() if xxhash.xxh3_128_hexdigest(chunk.content) != path.stem]
         if damaged:
             for path in damaged:
                 path.unlink(missing_ok=True)

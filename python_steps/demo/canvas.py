@@ -35,9 +35,7 @@ class Canvas:
         )
 
     def _path(self, points: Sequence[Point]) -> str:
-        return " ".join(
-            f"{x:.1f} {self.height - y:.1f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points)
-        )
+        return " ".join(f"{x:.1f} {self.height - y:.1f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points))
 
     def to_image(self) -> Image.Image:
         with closing(pdfium.PdfDocument(to_pdf([self]))) as document:

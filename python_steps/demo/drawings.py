@@ -114,7 +114,5 @@ def flow_chart(content: Content, theme: Theme) -> Canvas:
 
 
 LOOKS = [
-    (draw, theme)
-    for draw in (report, table, bar_chart, line_chart, pie_chart, slide, flow_chart)
-    for theme in THEMES
+    (draw, theme) for draw in (report, table, bar_chart, line_chart, pie_chart, slide, flow_chart) for theme in THEMES
 ]

@@ -4,6 +4,7 @@ Each writer returns the queries that it wants leaked into a benchmark.
 """
 
 from pathlib import Path
+from typing import Any
 
 from python_steps.demo.files import write_json_lines, write_shards
 from python_steps.demo.pages import Author, Page
@@ -20,18 +21,13 @@ def write_docmatix(root: Path, author: Author) -> list[str]:
     documents, questions = [], []
     for example in range(36):
         pages = author.pages(1 + example % 4)
-        asked = [
-            (index, question)
-            for index, page in enumerate(pages)
-            for question in page.questions[: 1 + index % 2]
-        ]
+        asked = [(index, question) for index, page in enumerate(pages) for question in page.questions[: 1 + index % 2]]
         texts = [question for _, question in asked] + ["What is the summary of the text?"]
         documents.append(
             {
                 "images": [page.image() for page in pages],
                 "texts": [
-                    {"user": text, "assistant": "See the page.", "source": f"PDFA key: {example}"}
-                    for text in texts
+                    {"user": text, "assistant": "See the page.", "source": f"PDFA key: {example}"} for text in texts
                 ],
             }
         )
@@ -61,9 +57,7 @@ def write_visrag_synthetic(root: Path, author: Author) -> list[str]:
 
 def write_visrag_in_domain(root: Path, author: Author, shared: list[Page]) -> list[str]:
     pages = shared + author.pages(40)
-    pairs = [
-        (question, page) for at, page in enumerate(pages) for question in page.questions[: 1 + (at % 5 == 0)]
-    ]
+    pairs = [(question, page) for at, page in enumerate(pages) for question in page.questions[: 1 + (at % 5 == 0)]]
     pairs += [("How many regions does the chart compare?", page) for page in pages[-6:]]  # fits many pages
     rows = [
         {"query": query, "image": page.image() | {"path": f"{number}.png"}, "source": "PlotQA"}
@@ -77,7 +71,7 @@ def write_colpali(root: Path, author: Author, shared: list[Page]) -> list[str]:
     """`shared` pages are in VisRAG too, where their queries have no answer prompt."""
     pages = shared + author.pages(38)
     prompts = ["\nAnswer briefly.", "\nEnsure brevity in your answer. ", ""]
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "image": page.image(),
             "image_filename": f"page_{at}.png",

@@ -57,6 +57,4 @@ class Author:
         self.written += 1
         questions = [question.format(**facts) for question in wording.questions]
         self.random.shuffle(questions)
-        return Page(
-            draw(content, theme), name, " ".join([content.heading + ".", *content.sentences]), questions
-        )
+        return Page(draw(content, theme), name, " ".join([content.heading + ".", *content.sentences]), questions)

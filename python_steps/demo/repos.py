@@ -20,17 +20,13 @@ def write_demo_repos(settings: Settings, vidore_repos: pa.Table) -> pa.Table:
         return SCHEMA.empty_table()
 
     benchmarks = sorted(vidore_repos.to_pylist(), key=lambda repo: (repo["version"], repo["repo"]))
-    version = digest(
-        benchmarks, [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
-    )
+    version = digest(benchmarks, [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))])
     root = settings.folder / "sources"
     if not (root / version).exists():
         with replacing(root) as draft:
             write_repos(draft, benchmarks)
             (draft / version).touch()
-    rows = [
-        {"repo": folder.relative_to(root).as_posix(), "folder": str(folder)} for folder in root.glob("*/*")
-    ]
+    rows = [{"repo": folder.relative_to(root).as_posix(), "folder": str(folder)} for folder in root.glob("*/*")]
     return pa.Table.from_pylist(rows, SCHEMA)
 
 

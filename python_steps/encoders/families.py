@@ -22,9 +22,7 @@ class Encoder(Protocol):
 
 class Family(NamedTuple):
     adapter: str  # a module of this package with a class `Adapter`
-    options: dict[
-        str, Any
-    ]  # all else that changes the vectors: given to the adapter, and part of the cache key
+    options: dict[str, Any]  # all else that changes the vectors: given to the adapter, and part of the cache key
     reads_text: bool = False
 
     def load(self, checkpoint: Checkpoint) -> Encoder:
@@ -37,6 +35,4 @@ def family_of(checkpoint: Checkpoint) -> Family:
         return Family("two_towers", {})
     if model_type in ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta"):
         return Family("text_tokens", {"window": 256, "windows": 8}, reads_text=True)
-    raise BuildError(
-        f"{checkpoint.name} is a '{model_type}' model, which has no adapter. See docs/models.md."
-    )
+    raise BuildError(f"{checkpoint.name} is a '{model_type}' model, which has no adapter. See docs/models.md.")

@@ -43,9 +43,7 @@ class CachedEncoder:
         """Give the model's memory back."""
         vars(self).pop("encoder", None)
 
-    def encode_images(
-        self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]
-    ) -> Shelf:
+    def encode_images(self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]) -> Shelf:
         """Vectors by `page_id`. The loader turns a batch of the values of `pages` into images."""
         return self._encode("page", "pages", pages, loader)
 
@@ -75,9 +73,7 @@ class CachedEncoder:
         fill(shelf, items, start_worker, f"Encoding {unit}", unit)
 
         if failed := [key for key in items if key not in shelf]:
-            fault = (
-                f"{self.checkpoint.name} gave NaN or zero vectors for {len(failed)} of {len(items)} {unit}"
-            )
+            fault = f"{self.checkpoint.name} gave NaN or zero vectors for {len(failed)} of {len(items)} {unit}"
             if len(failed) > MOST_FAILURES * len(items):
                 raise BuildError(f"{fault}. Check the checkpoint, or choose another model.")
             print(f"{fault}, which are left out of the ranking.", file=sys.stderr)

@@ -33,6 +33,4 @@ def export_output(settings: Settings, rows: pa.Table, negatives: pa.Table) -> pa
         write_dataset(draft / "dataset", rows, store)
         pq.write_table(negatives.select(NEGATIVES.names).cast(NEGATIVES), draft / "hard_negatives.parquet")
     files = sorted(path for path in output.rglob("*") if path.is_file())
-    return pa.table(
-        {"path": [str(file) for file in files], "file_bytes": [file.stat().st_size for file in files]}
-    )
+    return pa.table({"path": [str(file) for file in files], "file_bytes": [file.stat().st_size for file in files]})

@@ -53,7 +53,7 @@ def write_dataset(folder: Path, rows: pa.Table, store: Shelf, shard_bytes: int =
                     writer.write_table(with_images(batch, store))
                     bar.update(len(batch))
 
-    state = {
+    state: dict[str, object] = {
         "_data_files": [{"filename": name} for name in names],
         "_fingerprint": fingerprint.hexdigest()[:16],
         "_format_columns": None,

@@ -27,7 +27,7 @@ def decode(content: bytes) -> Image.Image:
 def for_export(content: bytes) -> bytes:
     """The same bytes, unless a trainer's `convert("RGB")` would spoil them."""
     image = Image.open(BytesIO(content))
-    see_through = image.has_transparency_data and np.min(image.convert("RGBA").getchannel("A")) < 255
+    see_through = image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
     return to_png(decode(content)) if is_deep(image) or see_through else content
 
 

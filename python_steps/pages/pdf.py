@@ -1,9 +1,10 @@
 """Renders PDF pages into the cache, with their text layer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,26 +36,31 @@ def is_pdf(content: bytes) -> bool:
     return b"%PDF-" in content[:1024]
 
 
-@lru_cache(maxsize=1)
-def open_pdf(path: Path) -> pdfium.PdfDocument:
+@contextmanager
+def open_pdf(path: Path) -> Iterator[pdfium.PdfDocument]:
     try:
-        document = pdfium.PdfDocument(path)
+        with closing(pdfium.PdfDocument(path)) as document:
+            document.init_forms()  # or filled-in forms come out blank
+            yield document
     except pdfium.PdfiumError as error:
         raise BuildError(f"{path} is not a readable PDF: {error}") from error
-    document.init_forms()  # or filled-in forms come out blank
-    return document
 
 
-def render(page: PdfPage, dpi: int) -> tuple[Image.Image, str]:
-    try:
-        with closing(open_pdf(page.path)[page.number - 1]) as sheet:
-            with closing(sheet.render(scale=min(dpi / 72, LONGEST_SIDE / max(sheet.get_size())))) as bitmap:
-                image = bitmap.to_pil().convert("RGB")
-            text = sheet.get_textpage().get_text_bounded()
-    except pdfium.PdfiumError as error:
-        raise BuildError(f"Page {page.number} of {page.path} cannot be rendered: {error}") from error
-    # PDFium marks a word that is hyphenated across lines with \x02.
-    return image, text.replace("\r\n", "\n").replace("\x02", "").strip()
+def count_pages(path: Path) -> int:
+    with open_pdf(path) as document:
+        return len(document)
+
+
+def render(pages: Sequence[PdfPage], dpi: int) -> Iterator[tuple[Image.Image, str]]:
+    """The image and the text layer of each page."""
+    for path, pages_of_file in groupby(pages, lambda page: page.path):
+        with open_pdf(path) as document:
+            for page in pages_of_file:
+                with closing(document[page.number - 1]) as sheet:
+                    bitmap = sheet.render(scale=min(dpi / 72, LONGEST_SIDE / max(sheet.get_size())))
+                    text = sheet.get_textpage().get_text_bounded()
+                # PDFium marks a word that is hyphenated across lines with \x02.
+                yield bitmap.to_pil().convert("RGB"), text.replace("\r\n", "\n").replace("\x02", "").strip()
 
 
 def to_row(rendered: tuple[Image.Image, str]) -> Row:
@@ -67,7 +73,7 @@ def to_row(rendered: tuple[Image.Image, str]) -> Row:
 def renderer(dpi: int) -> Iterator[Worker[PdfPage]]:
     # PDFium allows one thread only, so just the PNG encoding is spread out.
     with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(lambda pages: list(threads.map(to_row, (render(page, dpi) for page in pages))), 16)
+        yield Worker(lambda pages: list(threads.map(to_row, render(pages, dpi))), 16)
 
 
 def render_pages(cache: Path, pages: Mapping[str, PdfPage], dpi: int) -> Shelf:

@@ -20,9 +20,7 @@ class Ranking(NamedTuple):
 
 
 class Searcher:
-    def __init__(
-        self, pages: Ragged, device: torch.device, dtype: torch.dtype, tiling: Tiling | None = None
-    ) -> None:
+    def __init__(self, pages: Ragged, device: torch.device, dtype: torch.dtype, tiling: Tiling | None = None) -> None:
         self.pages, self.device, self.dtype = pages, device, dtype
         self.tiling = tiling or Tiling.for_device(device)
         # The shortlist's error bound assumes that partial sums stay in fp32.
@@ -41,9 +39,7 @@ class Searcher:
             width = min(width, len(self.pages))
             step = max(MOST_SHORTLISTED // width, 1)
             blocks = np.split(unproven, range(step, len(unproven), step))
-            unproven = np.concatenate(
-                [self._rank(ranking, block, queries, positives, width) for block in blocks]
-            )
+            unproven = np.concatenate([self._rank(ranking, block, queries, positives, width) for block in blocks])
             width *= 4
         return ranking
 
@@ -68,9 +64,7 @@ class Searcher:
         page_of = np.concatenate([pages[in_reach], positive_pages])
         # A positive that is also shortlisted is scored once, so that both places show the same number.
         pairs, pair_of = np.unique(query_of * corpus + page_of, return_inverse=True)
-        scores = rescore(queries, self.pages, pairs // corpus, pairs % corpus, self.device, self.tiling.slab)[
-            pair_of
-        ]
+        scores = rescore(queries, self.pages, pairs // corpus, pairs % corpus, self.device, self.tiling.slab)[pair_of]
 
         exact = np.full(rough.shape, -np.inf, np.float32)
         exact[in_reach], positive_scores = np.split(scores, [in_reach.sum()])

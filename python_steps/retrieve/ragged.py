@@ -34,9 +34,7 @@ class Ragged:
     def packed(self) -> Tensor:
         """All tokens, item after item: [tokens, dimensions]."""
         places = zip(self.homes.tolist(), self.starts.tolist(), self.lengths.tolist(), strict=True)
-        return as_bf16(
-            np.concatenate([self.buffers[home][start : start + length] for home, start, length in places])
-        )
+        return as_bf16(np.concatenate([self.buffers[home][start : start + length] for home, start, length in places]))
 
     def slabs(self, most_tokens: int) -> Iterator[tuple[np.ndarray, Tensor]]:
         """Streams every item once, as (their indices, [items, tokens, dimensions]).

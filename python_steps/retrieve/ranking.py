@@ -1,7 +1,7 @@
 """The retrieval step: encodes pages and queries, then ranks the pages for each query, through the cache."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,8 +11,7 @@ import pyarrow as pa
 from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.encoders.vectors import CachedEncoder
 from python_steps.hardware import device, fast_dtype
-from python_steps.pages.images import decode
-from python_steps.pages.store import page_store
+from python_steps.pages.store import stored_page_loader
 from python_steps.settings import Settings
 
 if TYPE_CHECKING:
@@ -51,11 +50,8 @@ def rank_exported_pages(settings: Settings, queries: pa.Table, pages: pa.Table) 
         keys = {page_id: digest(text) for page_id, text in texts.items()}
         corpus = Corpus(keys, partial(encoder.encode_page_texts, texts.values()))
     else:
-        store, keys = page_store(settings.cache), {page_id: page_id for page_id in texts}
-        loader = partial(
-            nullcontext, lambda batch: [decode(store.value(page_id, "image")) for page_id in batch]
-        )
-        corpus = Corpus(keys, partial(encoder.encode_images, keys, loader))
+        keys = {page_id: page_id for page_id in texts}
+        corpus = Corpus(keys, partial(encoder.encode_images, keys, partial(stored_page_loader, settings.cache)))
     return rank(encoder, corpus, queries, pages, settings.candidate_depth)
 
 
@@ -80,9 +76,7 @@ def rank(
         for first in range(0, len(keyed), BATCH_ROWS):
             places = [shelf.place(key) for key, _ in keyed[first : first + BATCH_ROWS]]
             rows = pa.concat_batches([chunk.rows.slice(row, 1) for chunk, row in places])
-            numbered = pa.ListArray.from_arrays(
-                rows["pages"].offsets, page_numbers[rows["pages"].values.to_numpy()]
-            )
+            numbered = pa.ListArray.from_arrays(rows["pages"].offsets, page_numbers[rows["pages"].values.to_numpy()])
             query_ids = queries["query_id"].slice(first, BATCH_ROWS).combine_chunks()
             yield pa.record_batch([query_ids, rows["positive_scores"], numbered, rows["scores"]], SCHEMA)
 
@@ -110,14 +104,10 @@ def ranker(
             {"positive_scores": [None] * len(question.positive_page_ids), "pages": [], "scores": []}
             for question in batch
         ]
-        encoded = {
-            at: key for at, question in enumerate(batch) if (key := digest(question.query)) in query_vectors
-        }
+        encoded = {at: key for at, question in enumerate(batch) if (key := digest(question.query)) in query_vectors}
         if not encoded or not index_of:
             return rows
-        positives = [
-            [page_id for page_id in batch[at].positive_page_ids if page_id in index_of] for at in encoded
-        ]
+        positives = [[page_id for page_id in batch[at].positive_page_ids if page_id in index_of] for at in encoded]
         ranking = searcher.search(
             ragged(query_vectors, list(encoded.values())),
             [[index_of[page_id] for page_id in own] for own in positives],
@@ -141,7 +131,8 @@ def ragged(shelf: Shelf, keys: Sequence[str]) -> "Ragged":
     """The vectors of `keys`, without reading them."""
     from python_steps.retrieve.ragged import Ragged
 
-    buffers, offsets, home_of = [], [], {}
+    buffers: list[np.ndarray] = []
+    offsets, home_of = [], {}
     spans = np.empty((len(keys), 3), np.int64)
     for item, key in enumerate(keys):
         chunk, row = shelf.place(key)

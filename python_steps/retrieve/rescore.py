@@ -29,9 +29,7 @@ def rescore(
         lengths = queries.lengths[query_of[pairs]]
         token_of = ranges(query_starts[query_of[pairs]], lengths)
         slot_of = np.arange(len(members)).repeat(pair_counts[members]).repeat(lengths)
-        maxima = token_maxima(
-            tokens, torch.from_numpy(token_of).to(device), slab.to(device, torch.float32), slot_of
-        )
+        maxima = token_maxima(tokens, torch.from_numpy(token_of).to(device), slab.to(device, torch.float32), slot_of)
         scores[pairs] = np.add.reduceat(maxima.cpu().numpy(), lengths.cumsum() - lengths, dtype=np.float64)
     return scores
 

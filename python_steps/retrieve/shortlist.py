@@ -48,9 +48,7 @@ def shortlist(
         slab, indices = slab.to(device, dtype), torch.from_numpy(members).to(device)
         page_norm = page_norm.maximum(largest_norm(slab))
         for tile in tiles:
-            scores, places = score_slab(slab, tile, tiling.page_tile).topk(
-                min(width, len(slab)), sorted=False
-            )
+            scores, places = score_slab(slab, tile, tiling.page_tile).topk(min(width, len(slab)), sorted=False)
             scores = torch.cat([best_scores[tile.queries], scores], dim=1)
             candidates = torch.cat([best_pages[tile.queries], indices[places]], dim=1)
             best_scores[tile.queries], places = scores.topk(width, sorted=False)
@@ -58,9 +56,7 @@ def shortlist(
 
     best_scores, places = best_scores.sort(descending=True)
     per_token = token_error(float(largest_norm(tokens) * page_norm), pages.dimensions, dtype)
-    return Shortlist(
-        best_pages.gather(1, places).cpu(), best_scores.cpu(), per_token * torch.tensor(queries.lengths)
-    )
+    return Shortlist(best_pages.gather(1, places).cpu(), best_scores.cpu(), per_token * torch.tensor(queries.lengths))
 
 
 def query_tiles(tokens: Tensor, lengths: np.ndarray, size: int) -> list[QueryTile]:
@@ -70,11 +66,7 @@ def query_tiles(tokens: Tensor, lengths: np.ndarray, size: int) -> list[QueryTil
         block = tokens[ends[first] - lengths[first] : ends[end - 1]]
         owners = None
         if len(block) > end - first:
-            owners = (
-                torch.eye(end - first)
-                .repeat_interleave(torch.tensor(lengths[first:end]), 1)
-                .to(tokens.device)
-            )
+            owners = torch.eye(end - first).repeat_interleave(torch.tensor(lengths[first:end]), 1).to(tokens.device)
         tiles.append(QueryTile(slice(first, end), block.T.contiguous(), owners))
     return tiles
 

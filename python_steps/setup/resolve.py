@@ -18,9 +18,7 @@ from python_steps.settings import Settings
 from python_steps.sources.pairs_files import find_pairs_file, source_name
 
 
-def resolve_settings(
-    request: pa.Table, sources: pa.Table, languages: pa.Table, model_sets: pa.Table
-) -> pa.Table:
+def resolve_settings(request: pa.Table, sources: pa.Table, languages: pa.Table, model_sets: pa.Table) -> pa.Table:
     requested = yaml.safe_load(request["settings_yaml"][0].as_py())
     published = {source["source_dataset"]: source for source in sources.to_pylist()}
     wants_published_mix = requested["source_weights"] == "published"
@@ -46,9 +44,7 @@ def validated(requested: dict[str, Any]) -> Settings:
     try:
         return Settings.model_validate(requested)
     except ValidationError as error:
-        faults = (
-            f"{fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}." for fault in error.errors()
-        )
+        faults = (f"{fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}." for fault in error.errors())
         raise BuildError("\n".join(faults)) from error
 
 
@@ -77,9 +73,7 @@ def resolve_inputs(settings: Settings, published: list[str]) -> dict[str, Any]:
         raise BuildError("Name the pairs to build from: --vars '{data: [my/reports]}'.")
     for path in data:
         if source_name(path) in sources:
-            raise BuildError(
-                f"{path} would be named {source_name(path)}, as a published source is. Rename its folder."
-            )
+            raise BuildError(f"{path} would be named {source_name(path)}, as a published source is. Rename its folder.")
     return {
         "database": absolute(settings.database),
         "sources": sources,
@@ -104,9 +98,7 @@ def check_weights(settings: Settings, published: dict[str, Any]) -> None:
         require_known(name, settings.sources + own, "source for source_weights named")
     for name in own + [name for name in settings.sources if published[name]["sample_name"] == "clustered"]:
         if name not in settings.source_weights:
-            raise BuildError(
-                f"source_weights has no weight for {name}. Give each source one; 0 puts it last."
-            )
+            raise BuildError(f"source_weights has no weight for {name}. Give each source one; 0 puts it last.")
 
 
 def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, str | None]:

@@ -22,14 +22,10 @@ def find_files(settings: Settings, parts: pa.Table) -> pa.Table:
     """One row per file of each part of a repository, from its local copy or else from the Hub."""
     files = []
     for part in parts.to_pylist():
-        folder = Path(
-            part["folder"] or download(part["repo"], part["revision"], part["files"], settings.cache)
-        )
+        folder = Path(part["folder"] or download(part["repo"], part["revision"], part["files"], settings.cache))
         paths = sorted(folder.glob(part["files"]))
         if not paths:
-            raise BuildError(
-                f"{folder} has no file like {part['files']}, so it is no copy of {part['repo']}."
-            )
+            raise BuildError(f"{folder} has no file like {part['files']}, so it is no copy of {part['repo']}.")
         check_shards(paths)
         for path in paths:
             check_columns(path, part["read_columns"])

@@ -16,6 +16,4 @@ def download(repo: str, revision: str, pattern: str, cache: Path) -> Path:
             )
         )
     except OSError as error:
-        raise BuildError(
-            f"{repo} could not be fetched from the Hub. Name a copy in local_repos.\n{error}"
-        ) from error
+        raise BuildError(f"{repo} could not be fetched from the Hub. Name a copy in local_repos.\n{error}") from error

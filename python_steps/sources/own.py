@@ -13,7 +13,7 @@ from python_steps.cache import Row, Shelf, Worker, file_key, fill
 from python_steps.errors import BuildError
 from python_steps.hardware import cores
 from python_steps.pages.images import UNREADABLE, content_id, decode
-from python_steps.pages.pdf import PdfPage, is_pdf, open_pdf, render_pages
+from python_steps.pages.pdf import PdfPage, count_pages, is_pdf, render_pages
 from python_steps.settings import Settings
 from python_steps.sources.pairs_files import COLUMNS, describe_row, read_pairs_file, source_name
 
@@ -46,9 +46,7 @@ def read_own_pairs(settings: Settings) -> pa.Table:
     """Every pair in `data`, with the id of its page and where that page lies."""
     pairs = list(listed_pairs(settings))
     keys = {file: file_key(file) for file in sorted({pair["source_file"] for pair in pairs})}
-    files = Shelf(
-        settings.cache, "own_files", {"format": 1}, {"content_id": pa.string(), "pdf_pages": pa.int64()}
-    )
+    files = Shelf(settings.cache, "own_files", {"format": 1}, {"content_id": pa.string(), "pdf_pages": pa.int64()})
     fill(files, {key: file for file, key in keys.items()}, inspector, "Identifying files", "files")
 
     pdf_pages = {}
@@ -119,7 +117,7 @@ def inspect(path: Path) -> tuple[str, bool]:
 def inspector() -> Iterator[Worker[Path]]:
     def compute(paths: list[Path]) -> list[Row]:
         return [
-            {"content_id": content, "pdf_pages": len(open_pdf(path)) if pdf else None}
+            {"content_id": content, "pdf_pages": count_pages(path) if pdf else None}
             for path, (content, pdf) in zip(paths, threads.map(inspect, paths), strict=True)
         ]
 

@@ -76,14 +76,14 @@ def describe_row(path: Path, row: int) -> str:
 def read_delimited(path: Path) -> list[dict[str, Any]]:
     # Only the delimiter is left to the sniffer: it could take an apostrophe for a quote or # for a comment.
     with duckdb.connect() as database:
-        table = database.execute(
+        rows = database.sql(
             """
             from read_csv(?, header = true, all_varchar = true, quote = '"', escape = '"', comment = '',
                           skip = 0, hive_partitioning = false)
             """,
-            [literal_path(path)],
-        ).to_arrow_table()
-    return table.to_pylist()
+            params=[literal_path(path)],
+        )
+        return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
 
 
 def read_parquet(path: Path) -> list[dict[str, Any]]:

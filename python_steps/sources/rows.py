@@ -52,16 +52,11 @@ def read_rows(settings: Settings, files: pa.Table) -> pa.RecordBatchReader:
                     numbers = np.arange(count)
                     yield pa.record_batch(
                         {
-                            **{
-                                column: pa.repeat(file[column], count)
-                                for column in ("dataset", "part", "path")
-                            },
+                            **{column: pa.repeat(file[column], count) for column in ("dataset", "part", "path")},
                             "source_row": rows_so_far[part] + numbers,
                             "file_row": first + numbers,
                             "fields": fields,
-                            "page_ids": page_ids[first : first + count]
-                            if page_ids
-                            else pa.nulls(count, PAGE_IDS),
+                            "page_ids": page_ids[first : first + count] if page_ids else pa.nulls(count, PAGE_IDS),
                         },
                         SCHEMA,
                     )
@@ -80,16 +75,12 @@ def has_images(file: Row) -> bool:
 
 def identify_pages(path: Path) -> Row:
     try:
-        return {
-            "page_ids": [[image and content_id(image) for image in images] for _, images in image_rows(path)]
-        }
+        return {"page_ids": [[image and content_id(image) for image in images] for _, images in image_rows(path)]}
     except (OSError, pa.ArrowException) as error:
         raise BuildError(f"{path} cannot be read: {error}") from error
 
 
-def read_fields(
-    database: duckdb.DuckDBPyConnection, path: Path, columns: Sequence[str]
-) -> Iterator[pa.Array]:
+def read_fields(database: duckdb.DuckDBPyConnection, path: Path, columns: Sequence[str]) -> Iterator[pa.Array]:
     """The text columns of each row as one JSON object, in batches."""
     texts = [column for column in columns if column not in IMAGE_COLUMNS]
     try:
@@ -109,7 +100,5 @@ def read_fields(
 
 
 def as_json(rows: duckdb.DuckDBPyRelation) -> Iterator[pa.Array]:
-    for batch in (
-        rows.set_alias("fields_of_row").select("to_json(fields_of_row)::varchar").to_arrow_reader(BATCH_ROWS)
-    ):
+    for batch in rows.set_alias("fields_of_row").select("to_json(fields_of_row)::varchar").to_arrow_reader(BATCH_ROWS):
         yield batch[0]

@@ -19,15 +19,11 @@ def translator(checkpoint: Checkpoint) -> Iterator[Worker[tuple[str, str]]]:
 
     def translate(items: list[tuple[str, str]]) -> list[Row]:
         prompts = [PROMPT.format(query=query, language=language) for query, language in items]
-        inputs = tokenizer(
-            prompts, padding=True, truncation=True, max_length=MOST_TOKENS, return_tensors="pt"
-        )
+        inputs = tokenizer(prompts, padding=True, truncation=True, max_length=MOST_TOKENS, return_tensors="pt")
         lengths = inputs["attention_mask"].sum(1).tolist()
         # Past this a model is repeating itself. It is each item's own limit, whatever shares its batch.
         limits = [min(3 * length, MOST_TOKENS) for length in lengths]
-        outputs = model.generate(
-            **inputs.to(model.device), max_new_tokens=max(limits), do_sample=False, num_beams=1
-        )
+        outputs = model.generate(**inputs.to(model.device), max_new_tokens=max(limits), do_sample=False, num_beams=1)
         rows = []
         for output, length, limit in zip(outputs.tolist(), lengths, limits, strict=True):
             tokens = output[1 : 1 + limit]

@@ -1,0 +1,60 @@
+models:
+  - name: translation_requests
+    description: One row per English pair to translate, spares included, and language.
+  - name: raw_translations
+    description: One row per distinct query and language, with the translator's output.
+  - name: checked_translations
+    description: One row per attempted translation, with its `defect` if it cannot be used.
+  - name: kept_translations
+    description: One row per translation that will be exported.
+  - name: translation_shortfalls
+    description: One row per language with fewer than `translated_queries` translations, and why.
+
+unit_tests:
+  - name: translations_are_decontaminated_and_deduplicated
+    model: checked_translations
+    given:
+      - input: ref('translation_requests')
+        rows:
+          - {query_id: good, query: a, language: French, page_id: p, place: 1, source_dataset: s_fr, original_id: "1"}
+          - {query_id: repeat, query: b, language: French, page_id: p, place: 2}
+          - {query_id: other_page, query: b, language: French, page_id: q, place: 3}
+          - {query_id: leak, query: c, language: French, page_id: p, place: 4}
+          - {query_id: copy, query: d, language: French, page_id: p, place: 5}
+          - {query_id: blank, query: e, language: French, page_id: p, place: 6}
+          - {query_id: long, query: f, language: French, page_id: p, place: 7}
+      - input: ref('raw_translations')
+        rows:
+          - {query: a, language: French, translation: "Quel prix ?", is_cut_off: false}
+          - {query: b, language: French, translation: quel prix, is_cut_off: false}
+          - {query: c, language: French, translation: "« Où ? »", is_cut_off: false}
+          - {query: d, language: French, translation: D, is_cut_off: false}
+          - {query: e, language: French, translation: " ", is_cut_off: false}
+          - {query: f, language: French, translation: et et et, is_cut_off: true}
+      - input: ref('benchmark_queries')
+        rows: [{normalized_query: où, benchmark: v3}]
+      - input: ref('sampled_pairs')
+        rows: [{normalized_query: d, page_id: p, source_dataset: s, original_id: "5"}]
+    expect:
+      rows:
+        - {query_id: good, defect: null, detail: null}
+        - {query_id: repeat, defect: duplicate, detail: s_fr 1}
+        - {query_id: other_page, defect: null, detail: null}
+        - {query_id: leak, defect: benchmark_query, detail: v3}
+        - {query_id: copy, defect: duplicate, detail: s 5}
+        - {query_id: blank, defect: empty_translation, detail: null}
+        - {query_id: long, defect: cut_off_translation, detail: null}
+
+  - name: a_spare_from_the_same_cluster_replaces_a_dropped_translation
+    model: kept_translations
+    given:
+      - input: ref('settings')
+        rows: [{translated_queries: 2}]
+      - input: ref('checked_translations')
+        rows:
+          - {query_id: a, lang: fr, cluster_id: 0, place: 1}
+          - {query_id: b, lang: fr, cluster_id: 1, place: 2, defect: empty_translation}
+          - {query_id: c, lang: fr, cluster_id: 0, place: 3}
+          - {query_id: d, lang: fr, cluster_id: 1, place: 4}
+    expect:
+      rows: [{query_id: a}, {query_id: d}]

@@ -1,0 +1,49 @@
+import os
+
+import duckdb
+import pytest
+import yaml
+from builds import PROJECT, Build
+
+from python_steps.duckdb_plugin import Plugin
+from python_steps.runner import NO_TELEMETRY
+from python_steps.settings import Settings
+
+os.environ.update(NO_TELEMETRY)  # some tests call steps in this process
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """A real `dbt build` of the demo, from an empty cache. Tests that change it work on a copy."""
+    build = Build(tmp_path_factory.mktemp("demo") / "not made yet", "demo")
+    build.log = build.dbt("build")
+    build.compiled = {path.stem: path.read_text() for path in build.artifacts.glob("compiled/*/models/*/*.sql")}
+    return build
+
+
+@pytest.fixture
+def run_model(demo):
+    """Runs a SQL model on Arrow tables in place of its inputs. The result stays, for the next model."""
+    with duckdb.connect() as connection:
+        Plugin.configure_connection(None, connection)
+        connection.execute("attach ':memory:' as demo; use demo")
+
+        def run(name, **inputs):
+            for table, rows in inputs.items():
+                connection.register("given", rows)
+                connection.execute(f"create or replace table {table} as from given")
+            connection.execute(f"create or replace table {name} as {demo.compiled[name]}")
+            return connection.table(name).to_arrow_table().to_pylist()
+
+        yield run
+
+
+@pytest.fixture
+def defaults(tmp_path):
+    recipes = yaml.safe_load((PROJECT / "dbt_project.yml").read_text())["vars"]["recipes"]
+    return recipes["defaults"] | {"database": str(tmp_path / "home" / "custom.duckdb")}
+
+
+@pytest.fixture
+def settings_with(defaults):
+    return lambda **changes: Settings.model_validate(defaults | changes)

@@ -1,0 +1,112 @@
+"""Each data contract fails on data that breaks it, and a failure leaves the previous export as it was."""
+
+import pytest
+
+A_TRANSLATION = "(select min(row_idx) from train_pairs where english_query_id is not null)"
+MULTILINGUAL = "source_dataset like 'vdr_multilingual_%'"
+WITH_NEGATIVES = "query_row_idx = (select min(query_row_idx) from hard_negatives where len(neg_row_idxs) = 4)"
+
+CORRUPTIONS = {
+    "rows_are_numbered_from_zero_without_gaps": "update train_pairs set row_idx = 9999 where row_idx = 3",
+    "unique_train_pairs_query_id": "update train_pairs set query_id = 'same' where row_idx < 2",
+    "translations_have_their_english_row": (
+        f"update train_pairs set english_query_id = 'gone' where row_idx = {A_TRANSLATION}"
+    ),
+    "no_query_is_empty_or_repeated_on_its_page": (
+        "update train_pairs set page_id = 'p', query = if(row_idx = 0, 'Why?', ' WHY') where row_idx < 2"
+    ),
+    "no_query_is_in_a_benchmark": """
+        update train_pairs set query = (select upper(min(normalized_query)) || '?' from benchmark_queries)
+        where row_idx = 0""",
+    "languages_are_allowed": f"update train_pairs set lang = 'nl' where row_idx = {A_TRANSLATION}",
+    "samples_have_the_requested_sizes": (
+        "delete from train_pairs where query_id = (select min(query_id) from clustered_sample)"
+    ),
+    "clusters_keep_within_their_share": "update train_pairs set cluster_id = 0 where cluster_id = 1",
+    "multilingual_sample_is_in_proportion": f"delete from train_pairs where {MULTILINGUAL} and lang = 'es'",
+    "no_language_has_too_many_translations": (
+        "update train_pairs set lang = 'fr' where source_dataset like '%_translated_de'"
+    ),
+    "every_row_has_one_list_of_negatives": "delete from hard_negatives where query_row_idx = 5",
+    "negative_lists_are_aligned_and_best_first": (
+        f"update hard_negatives set neg_scores = neg_scores[:3] where {WITH_NEGATIVES}"
+    ),
+    "negatives_score_below_their_positive": (
+        f"update hard_negatives set positive_score = neg_scores[1] where {WITH_NEGATIVES}"
+    ),
+    "negatives_are_rows_of_the_dataset": (
+        f"update hard_negatives set neg_row_idxs = neg_row_idxs[:3] || [240] where {WITH_NEGATIVES}"
+    ),
+    "negatives_are_on_another_page": f"""
+        update hard_negatives set neg_row_idxs = [{A_TRANSLATION}], neg_scores = [0]
+        where query_row_idx = (
+            select english.row_idx from train_pairs as english, train_pairs as translated
+            where translated.row_idx = {A_TRANSLATION} and translated.english_query_id = english.query_id
+        )""",
+    "negatives_are_distinct_pages": (
+        f"update hard_negatives set neg_row_idxs = neg_row_idxs[:3] || neg_row_idxs[:1] where {WITH_NEGATIVES}"
+    ),
+    "negatives_are_not_known_positives": """
+        insert into known_positives
+        select english.normalized_query, shown.page_id
+        from numbered_rows as translated
+        join numbered_rows as english on translated.english_query_id = english.query_id
+        join hard_negatives on translated.row_idx = query_row_idx
+        join numbered_rows as shown on neg_row_idxs[1] = shown.row_idx
+        anti join chosen_negatives on english.row_idx = chosen_negatives.row_idx and neg_row_idx = shown.row_idx
+        limit 1""",
+    "every_pair_has_one_outcome": "delete from pair_outcomes where outcome = 'missing_page'",
+    "outcomes_are_documented": "update pair_outcomes set outcome = 'lost' where outcome = 'duplicate'",
+    "kept_pairs_are_the_exported_rows": "update pair_outcomes set outcome = 'not_sampled' where row_idx = 0",
+    "counts_add_up_to_the_exported_rows": "delete from language_counts where lang = 'pt'",
+}
+WARNING = "every_language_has_its_translations"
+
+
+@pytest.fixture
+def corrupt(demo, tmp_path):
+    """Corrupts a copy of the demo, builds `selected` and the export, and returns how each ended."""
+
+    def run(corruption, *selected, succeeds=False):
+        copy = demo.copy_to(tmp_path / "copy")
+        copy.sql(f"update settings set database = '{copy.database}'; {corruption}")
+        before = copy.exported_files(), copy.output.stat().st_ino
+        copy.dbt("build", "--indirect-selection", "empty", "--select", *selected, "export", succeeds=succeeds)
+        results = copy.artifact("run_results.json")["results"]
+        untouched = before == (copy.exported_files(), copy.output.stat().st_ino)
+        return {result["unique_id"].split(".")[2]: result["status"] for result in results}, untouched
+
+    return run
+
+
+def test_every_data_test_has_a_corruption(demo):
+    nodes = demo.artifact("manifest.json")["nodes"].values()
+    assert {node["name"] for node in nodes if node["resource_type"] == "test"} == {*CORRUPTIONS, WARNING}
+
+
+@pytest.mark.parametrize("contract", CORRUPTIONS)
+def test_a_broken_contract_holds_back_the_export(corrupt, contract):
+    assert corrupt(CORRUPTIONS[contract], contract) == ({contract: "fail", "export": "skipped"}, True)
+
+
+@pytest.mark.parametrize(
+    ("mart", "corruption"),
+    [
+        ("train_pairs", "alter table numbered_rows alter cluster_id type varchar"),
+        ("train_pairs", "update numbered_rows set lang = null where row_idx = 0"),
+        ("hard_negatives", "alter table chosen_negatives alter neg_row_idx type integer"),
+        ("pair_outcomes", "alter table numbered_rows alter row_idx type double"),
+        ("source_counts", "alter table pool alter source_dataset type blob using encode(source_dataset)"),
+        ("language_counts", "alter table pool alter lang type blob using encode(lang)"),
+        ("cluster_counts", "alter table cluster_sizes alter pairs type double"),
+    ],
+)
+def test_a_broken_column_contract_holds_back_the_export(corrupt, mart, corruption):
+    assert corrupt(corruption, mart) == ({mart: "error", "export": "skipped"}, True)
+
+
+def test_a_shortfall_of_translations_only_warns(corrupt):
+    corruption = "delete from kept_translations where lang = 'it'"
+    statuses, untouched = corrupt(corruption, "translation_shortfalls", WARNING, succeeds=True)
+    assert statuses == {"translation_shortfalls": "success", WARNING: "warn", "export": "success"}
+    assert not untouched

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+import torch
+
+from python_steps.cache import digest
+from python_steps.checkpoints import Checkpoint
+from python_steps.cluster import fit_clusters
+from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.errors import BuildError
+
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@pytest.fixture
+def encoder(tmp_path):
+    return CachedEncoder(tmp_path, str(Checkpoint.resolve(MINILM, "retriever")))
+
+
+def test_text_vectors_have_no_padding_and_long_pages_are_read_in_windows(encoder):
+    short, long, endless = "net revenue", "the water board " * 200, "tax " * 9000
+    shelf = encoder.encode_page_texts([short, long, endless])
+    together = [stored_vectors(shelf, digest(text)) for text in (short, long, endless)]
+    assert [len(vectors) for vectors in together] == [4, 600 + 3 * 2, 8 * 256]
+    alone = stored_vectors(encoder.encode_queries([short]), digest(short))
+    np.testing.assert_allclose((alone * together[0]).sum(1), 1, atol=5e-3)
+
+
+class SometimesNaN:
+    def encode_queries(self, queries):
+        return [torch.full((2, 4), float(query.split()[0])) for query in queries]
+
+
+def test_a_few_broken_vectors_are_left_out_and_many_stop_the_build(encoder, capsys):
+    encoder.encoder = SometimesNaN()
+    shelf = encoder.encode_queries(["nan", "0", *(f"1 {at}" for at in range(50))])
+    assert [digest(query) in shelf for query in ("nan", "0", "1 0")] == [False, False, True]
+    assert "NaN or zero vectors for 2 of 52 queries" in capsys.readouterr().err
+    with pytest.raises(BuildError, match="NaN or zero vectors for 1 of 2 queries"):
+        encoder.encode_queries(["inf", "1"])
+
+
+@pytest.mark.parametrize(("counts", "ids"), [([1], [0]), ([3], [0, 0, 0]), ([1, 3, 2], [2, 0, 0, 0, 1, 1])])
+def test_clusters_shrink_to_fit_and_are_numbered_by_size(counts, ids):
+    vectors = np.eye(8, dtype=np.float32)[: len(counts)].repeat(counts, axis=0)
+    assert fit_clusters(vectors, clusters=14, dimensions=50, seed=0)(vectors).tolist() == ids

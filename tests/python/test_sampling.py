@@ -1,0 +1,107 @@
+"""Seeded properties of the sampling SQL, run as dbt compiled it."""
+
+import math
+import random
+import re
+from collections import Counter
+from fractions import Fraction
+
+import pyarrow as pa
+import pytest
+
+
+def water_fill(sizes, wanted, most):
+    """One pair at a time to the emptiest cluster that has room."""
+    quotas = [0] * len(sizes)
+    for _ in range(wanted):
+        if room := [at for at, size in enumerate(sizes) if quotas[at] < min(size, most)]:
+            quotas[min(room, key=lambda at: (quotas[at], -sizes[at], at))] += 1
+    return quotas
+
+
+def works(sizes, wanted, lower, upper):
+    fewest, most = math.ceil(Fraction(str(lower)) * wanted), math.floor(Fraction(str(upper)) * wanted)
+    return min(sizes) >= fewest and fewest * len(sizes) <= wanted <= sum(min(size, most) for size in sizes)
+
+
+def test_cluster_quotas_are_water_filled_or_refused_with_the_largest_size(run_model, settings_with):
+    rng, refusals = random.Random(0), 0
+    for _ in range(80):
+        sizes = [rng.choice([rng.randint(1, 12), rng.randint(10, 90)]) for _ in range(rng.randint(1, 14))]
+        wanted, lower, upper = (
+            rng.randint(1, sum(sizes) + 5),
+            rng.choice([0, 0.03, 0.07]),
+            rng.choice([0.15, 0.29, 1]),
+        )
+        quotas = run_model(
+            "cluster_quotas",
+            settings=settings_with(sample_size=wanted, cluster_share=[lower, upper]).to_table(),
+            cluster_sizes=pa.table({"cluster_id": range(len(sizes)), "pairs": sizes}),
+        )
+        faults = run_model("share_faults")
+        assert bool(faults) != works(sizes, wanted, lower, upper)
+        if faults:
+            refusals += 1
+            largest = [size for size in range(1, sum(sizes) + 1) if works(sizes, size, lower, upper)][-1:]
+            assert [int(size) for size in re.findall(r"Use sample_size (\d+)", faults[0]["message"])] == largest
+        else:
+            by_cluster = [row["quota"] for row in sorted(quotas, key=lambda row: row["cluster_id"])]
+            assert by_cluster == water_fill(sizes, wanted, math.floor(Fraction(str(upper)) * wanted))
+    assert 15 < refusals < 65
+
+
+def test_language_quotas_sum_exactly_and_stay_within_one_of_their_proportion(run_model, settings_with):
+    rng = random.Random(0)
+    for _ in range(40):
+        langs = rng.choices(["de", "es", "fr", "it", "pt"], [rng.random() for _ in range(5)], k=rng.randint(1, 200))
+        wanted = rng.randint(0, len(langs))
+        quotas = run_model(
+            "language_quotas",
+            settings=settings_with(multilingual_size=wanted).to_table(),
+            clean_pairs=pa.table({"lang": langs, "sample_name": ["multilingual"] * len(langs)}),
+        )
+        assert sum(row["quota"] for row in quotas) == wanted
+        assert all(abs(row["quota"] - wanted * langs.count(row["lang"]) / len(langs)) < 1 for row in quotas)
+
+
+@pytest.fixture
+def draw(run_model, settings_with):
+    sources = ["big"] * 900 + ["small"] * 90 + ["tiny"] * 10
+    pairs = pa.table(
+        {"source_dataset": sources, "query_id": [f"q{at}" for at in range(1000)], "cluster_id": [0] * 1000}
+    )
+    return lambda **settings: run_model(
+        "clustered_sample",
+        settings=settings_with(**settings).to_table(),
+        clustered_pairs=pairs,
+        cluster_quotas=pa.table({"cluster_id": [0], "quota": [100]}),
+    )
+
+
+@pytest.mark.parametrize(
+    ("weights", "mix"),
+    [
+        ({"big": 5, "small": 4.5, "tiny": 0.5}, {"big": 50, "small": 45, "tiny": 5}),
+        ({"big": 1, "small": 1, "tiny": 1}, {"big": 45, "small": 45, "tiny": 10}),
+        ({"big": 0, "small": 1, "tiny": 1}, {"small": 90, "tiny": 10}),
+    ],
+)
+def test_source_weights_set_the_mix_as_far_as_each_source_reaches(draw, weights, mix):
+    assert Counter(row["source_dataset"] for row in draw(source_weights=weights)) == mix
+
+
+def test_without_weights_all_pairs_are_alike_and_the_seed_decides(draw):
+    first, again, other = ({row["query_id"] for row in draw(random_seed=seed)} for seed in (0, 0, 1))
+    assert first == again
+    assert len(first & other) < 25
+    assert 80 < sum(int(query_id[1:]) < 900 for query_id in first) < 98
+
+
+def test_a_multilingual_size_past_the_supply_names_the_languages(run_model, settings_with):
+    run_model(
+        "language_quotas",
+        settings=settings_with(multilingual_size=9).to_table(),
+        clean_pairs=pa.table({"lang": ["de", "de", "fr"], "sample_name": ["multilingual"] * 3}),
+    )
+    [fault] = run_model("size_faults")
+    assert fault["message"].startswith("There are 3 multilingual pairs (de 2, fr 1), under multilingual_size 9.")

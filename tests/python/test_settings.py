@@ -1,0 +1,77 @@
+import re
+
+import pyarrow as pa
+import pyarrow.csv
+import pytest
+import yaml
+from builds import PROJECT
+
+from python_steps.checkpoints import Checkpoint
+from python_steps.errors import BuildError
+from python_steps.settings import Settings
+from python_steps.setup.resolve import resolve_settings
+
+
+@pytest.fixture
+def resolve(defaults, tmp_path, monkeypatch):
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports" / "pairs.csv").touch()
+    monkeypatch.chdir(tmp_path)
+    options = pyarrow.csv.ConvertOptions(strings_can_be_null=True, null_values=[""])
+    seeds = {
+        name: pyarrow.csv.read_csv(PROJECT / "seeds" / f"{name}.csv", convert_options=options)
+        for name in ("sources", "languages", "model_sets")
+    }
+
+    def run(**changes):
+        requested = yaml.dump(defaults | {"data": ["reports"], "model_set": "cpu"} | changes)
+        return Settings.from_table(resolve_settings(pa.table({"settings_yaml": [requested]}), **seeds))
+
+    return run
+
+
+def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
+    settings = resolve(data="reports/../reports/")
+    assert settings.data == [str(tmp_path / "reports" / "pairs.csv")]
+    assert re.fullmatch(r"google/siglip2-base-patch16-224@[0-9a-f]{40}", settings.page_encoder)
+    assert settings.translator is None
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"negativs": 2}, "Did you mean negatives"),
+        ({"data": []}, "Name the pairs to build from"),
+        ({"data": ["gone"]}, "gone does not exist"),
+        ({"benchmarks": ["."]}, "holds no pairs.csv"),
+        ({"sample_size": 0}, "sample_size cannot be 0"),
+        ({"sample_size": True}, "sample_size cannot be True"),
+        ({"margin": -0.1}, "margin cannot be -0.1"),
+        ({"cluster_share": [0.2, 0.1]}, "lower share first"),
+        ({"negatives": 101}, "needs a candidate_depth"),
+        ({"languages": ["fra"]}, "Did you mean fr"),
+        ({"languages": ["fr", "en"]}, "not English"),
+        ({"sources": ["wiki_ss"]}, "Did you mean wiki_ss_nq"),
+        ({"source_weights": {"report": 1}}, "Did you mean reports"),
+        ({"source_weights": {"reports": 1}, "sources": ["wiki_ss_nq"]}, "no weight for wiki_ss_nq"),
+        ({"translated_queries": 5}, "Name a translator"),
+        ({"page_encoder": "reports"}, "holds no config.json"),
+    ],
+)
+def test_an_impossible_setting_is_named(resolve, changes, fault):
+    with pytest.raises(BuildError, match=fault):
+        resolve(**changes)
+
+
+def test_new_local_weights_are_a_new_revision(tmp_path):
+    revisions = set()
+    for weights in (b"old", b"newer"):
+        (tmp_path / "model.safetensors").write_bytes(weights)
+        revisions |= {Checkpoint.resolve(str(tmp_path), "retriever").revision for _ in range(2)}
+    assert len(revisions) == 2
+
+
+def test_every_setting_has_a_default_and_is_documented(defaults):
+    assert set(defaults) == set(Settings.model_fields)
+    manual = (PROJECT / "docs" / "settings.md").read_text()
+    assert [name for name in defaults if f"`{name}`" not in manual] == ["database"]
