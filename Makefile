@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: build test test-full lint lock
+.PHONY: build install-gpu test test-full lint lock
 
 build: .venv/installed
 	$(BIN)/dbt build
+
+install-gpu: .venv/installed
+	$(INSTALL) '.[gpu]'
 
 test: lint
 	$(BIN)/pytest -m "not slow"
@@ -21,10 +25,10 @@ lint: .venv/installed
 # Needs uv. Keeps the pins that still fit pyproject.toml.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--extra dev pyproject.toml --output-file requirements.txt
+		--all-extras pyproject.toml --output-file constraints.txt
 
-.venv/installed: pyproject.toml requirements.txt
+.venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("vdrforge needs Python 3.11 or later" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(INSTALL) '.[dev]'
 	touch $@
