@@ -10,8 +10,23 @@ models:
     +materialized: table
     staging:
       +materialized: view
+    # The target docmatix_ir ends at the pool.
+    decontaminate: &vdr_only
+      +enabled: "{{ target.name != 'docmatix_ir' }}"
+    cluster: *vdr_only
+    sample: *vdr_only
+    translate: *vdr_only
+    gather: *vdr_only
+    mine: *vdr_only
     marts:
       +contract: {enforced: true}
+      <<: *vdr_only
+      pair_outcomes: {+enabled: true}
+      docmatix_questions: {+enabled: true}
+    export:
+      export: *vdr_only
+      export_docmatix:
+        +enabled: "{{ target.name == 'docmatix_ir' }}"
 
 vars:
   # The settings of each target, laid over `defaults`. `--vars` overrides any of them: see docs/settings.md.
@@ -21,7 +36,12 @@ vars:
       sources: []
       benchmarks: []
       local_repos: {}
+      max_source_files: null
       demo_data: false
+      rebuild_docmatix: false
+      docmatix_depth: 100
+      docmatix_negatives: null
+      find_pages: false
       sample_size: null
       source_weights: null
       multilingual_size: null
@@ -37,7 +57,15 @@ vars:
       model_set: null
       page_encoder: null
       retriever: null
+      dense_retriever: null
       translator: null
+      query_prefix: null
+      dense_query_prefix: null
+      trust_remote_code: false
+      translator_url: null
+      translator_requests: 128
+      translator_retries: 12
+      translator_timeout: 120
       ocr: true
       pdf_dpi: 150
       executor: local
@@ -54,8 +82,21 @@ vars:
       translated_queries: 22985
       model_set: gpu
 
+    # Laid over vdr_500k when max_source_files is set: a few shards cannot fill the published sizes.
+    vdr_500k_trial:
+      sample_size: null
+      multilingual_size: null
+      translated_queries: 100
+
+    docmatix_ir:
+      sources: [docmatix_ir]
+      rebuild_docmatix: true
+      model_set: gpu
+
     demo:
       demo_data: true
+      rebuild_docmatix: true
+      docmatix_depth: 3
       sources: [all]
       benchmarks: [vidore]
       sample_size: 140

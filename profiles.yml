@@ -14,3 +14,6 @@ vdrforge:
     vdr_500k:
       <<: *duckdb
       path: "{{ env_var('VDRFORGE_HOME', 'build') }}/vdr_500k.duckdb"
+    docmatix_ir:
+      <<: *duckdb
+      path: "{{ env_var('VDRFORGE_HOME', 'build') }}/docmatix_ir.duckdb"

@@ -2,13 +2,16 @@
 {% macro requested_settings() %}
     {% set recipes = var('recipes') %}
     {% set requested = dict(recipes.defaults, **recipes.get(target.name, {})) %}
+    {% if var('max_source_files', requested.max_source_files) %}
+        {% do requested.update(recipes.get(target.name ~ '_trial', {})) %}
+    {% endif %}
     {# --vars is read raw: var() would miss a mistyped name, and would render a path as Jinja. #}
     {% set typed = invocation_args_dict.get('vars') or {} %}
     {% for name, default in requested.items() | list if name not in typed %}
         {% do requested.update({name: var(name, default)}) %}
     {% endfor %}
     {% do requested.update(typed) %}
-    {% do requested.update(database=target.path) %}
+    {% do requested.update(target=target.name, database=target.path) %}
     {{ return(requested) }}
 {% endmacro %}
 

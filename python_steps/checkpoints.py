@@ -1,68 +1,102 @@
 """Names a model exactly, without loading it: a Hub id and commit, or a folder and a digest of its files."""
 
 import json
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from python_steps.cache import digest, file_key
 from python_steps.errors import BuildError
 from python_steps.hardware import device, fast_dtype
+from python_steps.hub import hub_errors
+
+# Enough to tell what kind of model it is.
+DESCRIPTIONS = ["*config.json", "config_sentence_transformers.json", "modules.json"]
 
 
-class Checkpoint(NamedTuple):
+@dataclass(frozen=True)
+class Checkpoint:
     name: str
     revision: str
+    trust_remote_code: bool = False
 
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}"
 
     @classmethod
-    def parse(cls, pinned: str | None) -> Self:
+    def parse(cls, pinned: str | None, trust_remote_code: bool = False) -> Self:
         """Reads back the `name@revision` that the settings table holds."""
         name, _, revision = (pinned or "").rpartition("@")
-        return cls(name, revision)
+        return cls(name, revision, trust_remote_code)
 
     @classmethod
-    def resolve(cls, requested: str, role: str) -> Self:
+    def resolve(cls, requested: str) -> Self:
         """Pins a folder, a Hub id, or `id@revision`. Offline, the Hub's local cache answers."""
         folder = Path(requested).expanduser().absolute()
         if folder.is_dir():
             return cls(str(folder), digest(sorted(file_key(file) for file in folder.rglob("*") if file.is_file())))
-
-        from huggingface_hub import hf_hub_download
-
+        if requested.startswith(("/", ".", "~")):
+            raise BuildError(f"There is no model folder {folder}.")
         name, _, revision = requested.partition("@")
-        try:
-            config = hf_hub_download(name, "config.json", revision=revision or None)
-        except (OSError, ValueError) as error:
-            raise BuildError(f"{role} {requested} is no folder, and the Hub did not serve it:\n{error}") from error
-        return cls(name, Path(config).parent.name)
+        return cls(name, cls(name, revision or "main").descriptions.name)
 
     @property
     def is_folder(self) -> bool:
         return Path(self.name).is_absolute()
 
-    def config(self) -> dict[str, Any]:
-        if self.is_folder:
-            path = Path(self.name, "config.json")
-        else:
-            from huggingface_hub import hf_hub_download
+    @property
+    def hub_options(self) -> dict[str, Any]:
+        """What every library's loader is given beside the name."""
+        return {"revision": None if self.is_folder else self.revision, "trust_remote_code": self.trust_remote_code}
 
-            path = Path(hf_hub_download(self.name, "config.json", revision=self.revision))
-        if not path.is_file():
-            raise BuildError(f"{self.name} holds no config.json, so it is not a model.")
-        return json.loads(path.read_bytes())
+    def hub_errors(self) -> AbstractContextManager[None]:
+        return hub_errors(self.name, self.revision, "name a folder that holds the model")
+
+    @cached_property
+    def descriptions(self) -> Path:
+        """A folder with the model's configuration files."""
+        if self.is_folder:
+            return Path(self.name)
+        from huggingface_hub.utils import disable_progress_bars
+
+        with disable_progress_bars():
+            return self.files(DESCRIPTIONS)
+
+    def files(self, patterns: list[str]) -> Path:
+        """A folder with the files that match."""
+        if self.is_folder:
+            return Path(self.name)
+        from huggingface_hub import snapshot_download
+
+        with self.hub_errors():
+            return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=patterns))
+
+    def config(self, name: str = "config.json") -> Any:
+        """The content of one configuration file, empty if there is none."""
+        path = self.descriptions / name
+        return json.loads(path.read_bytes()) if path.is_file() else {}
+
+    def weight_bytes(self) -> int:
+        if self.is_folder:
+            return sum(path.stat().st_size for path in Path(self.name).glob("*.safetensors"))
+        from huggingface_hub import get_cached_repo_tree
+
+        files = get_cached_repo_tree(self.name, revision=self.descriptions.name)
+        return sum(file.size for file in files if file.path.endswith(".safetensors") and "/" not in file.path)
 
     def load(self, kind: Any, **options: Any) -> Any:
-        """`kind.from_pretrained` at this revision. Code that ships with a model never runs."""
+        """`kind.from_pretrained` at this revision."""
         from transformers.utils import logging
 
         logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        revision = None if self.is_folder else self.revision
-        return kind.from_pretrained(self.name, revision=revision, trust_remote_code=False, **options)
+        return kind.from_pretrained(self.name, **self.hub_options, **options)
 
     def load_model(self, kind: Any) -> Any:
         """The weights on the fastest device, ready for inference."""
-        model = self.load(kind, dtype=fast_dtype())
+        model, report = self.load(kind, dtype=fast_dtype(), output_loading_info=True)
+        # transformers fills what it cannot find with random numbers. No adapter uses BERT's pooler.
+        if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+            raise BuildError(f"{self.name} is no trained {type(model).__name__}: it has no weights for {missing[0]}.")
         return model.to(device()).eval().requires_grad_(False)

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from python_steps.errors import BuildError
 from python_steps.runner import INPUTS, MESSAGE, RESULT
 from python_steps.settings import Settings
+from python_steps.streams import Stream
 
 
 def interrupt_when_orphaned() -> None:
@@ -24,16 +25,18 @@ def interrupt_when_orphaned() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def read_table(path: Path) -> pa.Table:
-    with pq.ParquetFile(path) as file:
-        return pa.Table.from_batches(file.iter_batches(), file.schema_arrow)
+def read_input(path: Path, kind: type) -> Any:
+    """A table, in the form that the step's annotation asks for."""
+    stream = Stream(path)
+    if kind is Stream:
+        return stream
+    return Settings.from_table(stream.read_all()) if kind is Settings else stream.read_all()
 
 
 def run(module: str, function: str, folder: Path) -> None:
-    inputs: dict[str, Any] = {path.stem: read_table(path) for path in (folder / INPUTS).iterdir()}
-    if "settings" in inputs:
-        inputs["settings"] = Settings.from_table(inputs["settings"])
-    result = getattr(importlib.import_module(module), function)(**inputs)
+    step = getattr(importlib.import_module(module), function)
+    kinds = step.__annotations__
+    result = step(**{path.stem: read_input(path, kinds.get(path.stem)) for path in (folder / INPUTS).iterdir()})
     with pq.ParquetWriter(folder / RESULT, result.schema) as writer:
         for batch in result.to_batches() if isinstance(result, pa.Table) else result:
             writer.write_batch(batch)

@@ -22,7 +22,7 @@ BATCH_PAGES = 16_384
 def cluster_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     """The nearest centroid of every page. The centroids come from the pages where `is_fitted`."""
     wanted = locations(pages)
-    encoder = CachedEncoder(settings.cache, settings.page_encoder)
+    encoder = CachedEncoder(settings, "page_encoder")
     shelf = encoder.encode_images(wanted, partial(page_loader, wanted.values(), decode))
     for page_id, location in wanted.items():
         if page_id not in shelf:

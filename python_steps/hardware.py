@@ -32,3 +32,12 @@ def fast_dtype() -> "torch.dtype":
         capabilities = torch.cpu.get_capabilities()
         native = any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def gpu_memory() -> list[int]:
+    """The bytes of each visible card."""
+    if not has_cuda():
+        return []
+    import torch
+
+    return [torch.cuda.get_device_properties(card).total_memory for card in range(torch.cuda.device_count())]

@@ -8,16 +8,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow as pa
-from PIL import ImageOps
 
 from python_steps.cache import Row, Shelf, Worker, each_in_threads, fill
-from python_steps.pages.images import decode
+from python_steps.pages.images import decode, padded_to_aspect
 from python_steps.pages.store import page_store
 from python_steps.settings import Settings
 
 # By default small images are enlarged to 736 px, which takes half as long again and finds the same text.
 OPTIONS = {"Det.limit_side_len": 320}
-LONGEST_ASPECT = 8
+LONGEST_ASPECT = 8  # the engine scales by the short side, so a thin strip would become huge
 
 
 def read_page_texts(settings: Settings, pages: pa.Table) -> pa.Table:
@@ -39,10 +38,7 @@ def reader(cache: Path) -> Iterator[Worker[str]]:
     def read(page_id: str) -> Row:
         if not hasattr(local, "engine"):
             local.engine = RapidOCR(params=options)
-        image = decode(store.value(page_id, "image"))
-        # The engine scales by the short side, so a thin strip would become huge or vanish.
-        short = max(image.size) // LONGEST_ASPECT
-        image = ImageOps.expand(image, (0, 0, *(max(short - side, 0) for side in image.size)), "white")
+        image = padded_to_aspect(decode(store.value(page_id, "image")), LONGEST_ASPECT)
         return {"text": "\n".join(getattr(local.engine(image), "txts", None) or ())}
 
     with each_in_threads(read, 8) as worker:

@@ -22,7 +22,7 @@ NO_TELEMETRY = {"DO_NOT_TRACK": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISAB
 
 
 def run_step(session: DuckDBPyConnection, step: Callable[..., object], **tables: DuckDBPyRelation) -> DuckDBPyRelation:
-    """Call `step` with each relation as an Arrow table (`settings` as `Settings`) and return its result."""
+    """Call `step` with each relation as the Arrow table, `Stream` or `Settings` that it takes."""
     [(database,)] = session.sql(
         "select path from duckdb_databases() where database_name = current_database()"
     ).fetchall()

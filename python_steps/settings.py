@@ -17,13 +17,20 @@ Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    target: str
     database: str
 
     data: Names
     sources: Names
     benchmarks: Names
     local_repos: dict[str, str]
+    max_source_files: PositiveCount | None
     demo_data: bool
+
+    rebuild_docmatix: bool
+    docmatix_depth: PositiveCount
+    docmatix_negatives: Count | None
+    find_pages: bool
 
     sample_size: PositiveCount | None
     source_weights: dict[str, Amount] | None
@@ -43,7 +50,16 @@ class Settings(BaseModel):
     model_set: Literal["cpu", "gpu"] | None
     page_encoder: str | None
     retriever: str | None
+    dense_retriever: str | None
     translator: str | None
+    query_prefix: str | None
+    dense_query_prefix: str | None
+    trust_remote_code: bool
+
+    translator_url: str | None
+    translator_requests: Annotated[int, Field(strict=True, ge=1, le=2048)]
+    translator_retries: Count
+    translator_timeout: Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)]
 
     ocr: bool
     pdf_dpi: Annotated[int, Field(ge=36, le=600)]

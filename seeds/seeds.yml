@@ -11,6 +11,10 @@ seeds:
       - {name: published_rows, description: "Its rows in VDR Train 500k, for `source_weights: published`."}
       - {name: files, description: "The training files. No other file of the repository is fetched or read."}
       - {name: read_columns, description: "The columns that each file must have, separated by spaces."}
+      - name: corpus_columns
+        description: >
+          The same for the corpus. Requiring `title` refuses wiki-ss-corpus-new, whose `docid` is a row number and
+          would join to the wrong pages.
 
   - name: vidore_repos
     description: One row per ViDoRe V1, V2 and V3 test repository.

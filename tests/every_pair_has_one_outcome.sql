@@ -1,7 +1,9 @@
 with pairs as (
     select source_dataset || ':' || source_row as pair_id from {{ ref('source_pairs') }}
-    union all
-    select query_id as pair_id from {{ ref('translation_requests') }}
+    {% if target.name != 'docmatix_ir' %}
+        union all
+        select query_id as pair_id from {{ ref('translation_requests') }}
+    {% endif %}
 )
 
 select pair_id

@@ -12,4 +12,5 @@ def model(dbt, session):
     settings = dbt.ref("settings")
     rows = dbt.ref("train_pairs").order("row_idx")
     negatives = dbt.ref("hard_negatives").order("query_row_idx")
-    return run_step(session, export_output, settings=settings, rows=rows, negatives=negatives)
+    questions = dbt.ref("docmatix_questions").order("source_row")
+    return run_step(session, export_output, settings=settings, rows=rows, negatives=negatives, questions=questions)

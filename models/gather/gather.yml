@@ -1,6 +1,8 @@
 models:
   - name: numbered_rows
     description: One row per exported row, sampled or translated, with its `row_idx`.
+  - name: vdr_outcomes
+    description: One row per source pair or attempted translation. `pair_outcomes` describes the columns.
   - name: exported_pages
     description: One row per page that an exported row shows, with the lowest such row.
   - name: gathered_pages

@@ -69,6 +69,28 @@ models:
         description: The rank of the query's own page, from 1. Null beyond `candidate_depth`.
         data_type: bigint
 
+  - name: docmatix_questions
+    description: One row per line of the rebuilt Docmatix-IR. Empty unless `rebuild_docmatix` is set.
+    columns:
+      - name: source_row
+        description: The question's position among all of Docmatix's, from 0. The lines are in this order.
+        data_type: bigint
+      - name: query_id
+        description: "`{example_idx}_{question_idx}`, where `example_idx` is the row in Docmatix."
+        data_type: varchar
+      - name: query
+        description: The question.
+        data_type: varchar
+      - name: positive_docid
+        description: The best-ranked page of its own document, as `{example_idx}_{image_idx}`.
+        data_type: varchar
+      - name: positive_rank
+        description: The rank of that page in the whole corpus, from 1.
+        data_type: bigint
+      - name: negative_docids
+        description: The retrieved pages of other documents, best first, whether above or below the positive.
+        data_type: varchar[]
+
   - name: pair_outcomes
     description: One row per source pair or attempted translation, with what became of it.
     columns:
@@ -104,6 +126,8 @@ models:
                 values:
                   - kept
                   - empty_query
+                  - too_unspecific
+                  - page_not_fetched
                   - missing_page
                   - duplicate
                   - benchmark_query

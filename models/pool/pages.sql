@@ -14,7 +14,7 @@ own as (
         file_row,
         page_id,
         text_layer
-    from {{ ref('own_rows') }}
+    from {{ ref('own_pages') }}
 ),
 
 places as (

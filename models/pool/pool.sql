@@ -12,6 +12,7 @@ cleaned as (
         source_pairs.* exclude (query, lang),
         sources.priority,
         sources.sample_name,
+        sources.is_partly_fetched,
         coalesce(source_pairs.lang, sources.lang) as lang,
         {{ strip_answer_prompts("coalesce(source_pairs.query, '')") }} as query
     from source_pairs
@@ -42,6 +43,7 @@ select
     coalesce(sample_name, if(lang = 'en', 'clustered', 'multilingual')) as sample_name,
     case
         when normalized_query = '' then 'empty_query'
-        when page_id is null then 'missing_page'
+        when normalized.defect is not null then normalized.defect
+        when page_id is null then if(is_partly_fetched, 'page_not_fetched', 'missing_page')
     end as defect
 from normalized

@@ -6,7 +6,7 @@ models:
   - name: pool
     description: >
       One row per source pair, with its query stripped of answer prompts, its `normalized_query` and its
-      `query_id`. `defect` marks a pair without a query or a page.
+      `query_id`. `defect` marks a pair without a query or a page, and says why.
   - name: pool_faults
     description: One row per reason why the pool cannot be built on. Any row stops the build.
   - name: pages

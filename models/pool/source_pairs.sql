@@ -1,12 +1,13 @@
 -- One row per pair of any source, as the source gives it.
 {% set staging_models = [
     'stg_docmatix_ir',
+    'rebuilt_docmatix_pairs',
     'stg_visrag_synthetic',
     'stg_visrag_in_domain',
     'stg_colpali_train_set',
     'stg_wiki_ss_nq',
     'stg_vdr_multilingual',
-    'stg_own_data',
+    'own_pairs',
 ] %}
 {{ config(materialized='view') }}
 

@@ -1,6 +1,9 @@
 -- One row per source of this build. Own data follows the published collections, in the order given.
 with published as (
-    select * from {{ ref('sources') }}
+    select
+        *,
+        corpus_repo is not null and {{ setting('max_source_files') }} is not null as is_partly_fetched
+    from {{ ref('sources') }}
     where list_contains({{ setting('sources') }}, source_dataset)
 ),
 

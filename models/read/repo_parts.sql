@@ -1,6 +1,9 @@
 -- One row per set of repository files that this build reads, with its local copy if there is one.
 with sources as (
-    select * from {{ ref('sources') }}
+    select
+        *,
+        source_dataset = 'docmatix_ir' and {{ setting('rebuild_docmatix') }} as is_rebuilt
+    from {{ ref('sources') }}
     where list_contains({{ setting('sources') }}, source_dataset)
 ),
 
@@ -22,6 +25,7 @@ parts as (
         files,
         read_columns
     from sources
+    where not is_rebuilt
     union all
     select
         source_dataset as dataset,
@@ -29,7 +33,7 @@ parts as (
         corpus_repo as repo,
         corpus_revision as revision,
         corpus_files as files,
-        corpus_columns as read_columns
+        corpus_columns || if(is_rebuilt, ' texts', '') as read_columns
     from sources
     where corpus_repo is not null
     union all
@@ -50,6 +54,8 @@ select
     parts.revision,
     parts.files,
     string_split(parts.read_columns, ' ') as read_columns,
+    -- A trial still reads every benchmark in full.
+    if(parts.part = 'benchmark', null, {{ setting('max_source_files') }}) as most_files,
     coalesce(map_extract_value({{ setting('local_repos') }}, parts.repo), demo_repos.folder) as folder
 from parts
 left join demo_repos using (repo)

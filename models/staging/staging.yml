@@ -1,8 +1,12 @@
-# Each model gives source_dataset, source_row, original_id, query and page_id. It may add lang, source_text, and
-# related_page_ids: further pages that could answer the query.
+# Each model of pairs gives source_dataset, source_row, original_id, query and page_id. It may add lang, source_text,
+# and related_page_ids: further pages that could answer the query.
 models:
+  - name: stg_docmatix
+    description: One row per Docmatix document, with its pages and, if Docmatix-IR is rebuilt, its questions.
   - name: stg_docmatix_ir
-    description: One row per Docmatix-IR question, on its first positive. Its document's other pages are related.
+    description: >
+      One row per question of the published Docmatix-IR, on its first positive. Its document's other pages are
+      related. Empty if Docmatix-IR is rebuilt.
   - name: stg_visrag_synthetic
     description: One row per pair of VisRAG's synthetic set.
   - name: stg_visrag_in_domain
@@ -14,16 +18,16 @@ models:
   - name: stg_vdr_multilingual
     description: One row per page of VDR-multilingual, in all five languages. Many have no query.
   - name: stg_own_data
-    description: One row per pair of the user's own pairs files.
+    description: One row per pair of the user's own pairs files. `own_pairs` adds its page.
 
 unit_tests:
   - name: docmatix_ids_point_at_a_row_and_an_image
     model: stg_docmatix_ir
     given:
+      - input: ref('stg_docmatix')
+        rows: [{example_idx: 12, page_ids: [a, b]}, {example_idx: 121, page_ids: [c]}]
       - input: ref('source_rows')
         rows:
-          - {dataset: docmatix_ir, part: corpus, source_row: 12, page_ids: [a, b]}
-          - {dataset: docmatix_ir, part: corpus, source_row: 121, page_ids: [c]}
           - dataset: docmatix_ir
             part: pairs
             source_row: 0

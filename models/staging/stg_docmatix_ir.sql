@@ -3,14 +3,14 @@ with questions as (
 ),
 
 documents as (
-    {{ source_rows('docmatix_ir', 'corpus') }}
+    select * from {{ ref('stg_docmatix') }}
 ),
 
 -- A docid is {row in Docmatix}_{image in that row}. It is split as text: a cast reads 123_1 as 1231.
 positives as (
     select
         *,
-        string_split(fields ->> '$.positive_passages[0].docid', '_') as docid
+        try_cast(string_split(fields ->> '$.positive_passages[0].docid', '_') as uinteger[]) as docid
     from questions
 )
 
@@ -22,4 +22,4 @@ select
     documents.page_ids[positives.docid[2]::bigint + 1] as page_id,
     documents.page_ids as related_page_ids
 from positives
-left join documents on positives.docid[1]::bigint = documents.source_row
+left join documents on positives.docid[1] = documents.example_idx

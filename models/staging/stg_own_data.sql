@@ -3,7 +3,8 @@ select
     source_row,
     coalesce(id, source_row::varchar) as original_id,
     query,
-    page_id,
+    file_id,
+    page_number,
     text as source_text,
     coalesce(regexp_replace(lower(lang), '[-_].*', ''), 'en') as lang,
     origin

@@ -5,10 +5,23 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from python_steps.checkpoints import Checkpoint
+from python_steps.encoders.known import known_checkpoint
 from python_steps.errors import BuildError
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+TEXT_ENCODERS = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta")
+COLPALI_CLASSES = {
+    "gemma3": "ColGemma3",
+    "idefics3": "ColIdefics3",
+    "modernvbert": "ColModernVBert",
+    "paligemma": "ColPali",
+    "qwen2_vl": "ColQwen2",
+    "qwen2_5_vl": "ColQwen2_5",
+    "qwen3_vl": "ColQwen3",
+    "qwen3_5": "ColQwen3_5",
+}
 
 
 class Encoder(Protocol):
@@ -17,22 +30,65 @@ class Encoder(Protocol):
     def encode_pages(self, pages: Sequence[Any]) -> list["Tensor"]:
         """`pages` are RGB images, or texts for a family that reads text."""
 
-    def encode_queries(self, queries: Sequence[str]) -> list["Tensor"]: ...
+    def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list["Tensor"]:
+        """Without a `prefix`, the model's own applies."""
 
 
 class Family(NamedTuple):
     adapter: str  # a module of this package with a class `Adapter`
     options: dict[str, Any]  # all else that changes the vectors: given to the adapter, and part of the cache key
     reads_text: bool = False
+    page_batch: int = 8  # on a CPU
 
     def load(self, checkpoint: Checkpoint) -> Encoder:
         return importlib.import_module(f"{__package__}.{self.adapter}").Adapter(checkpoint, **self.options)
 
 
 def family_of(checkpoint: Checkpoint) -> Family:
-    model_type = checkpoint.config().get("model_type")
+    config, lora = checkpoint.config(), checkpoint.config("adapter_config.json")
+    model_type, architecture = config.get("model_type"), (config.get("architectures") or [""])[0]
+    short_name = checkpoint.name.rpartition("/")[2].lower()
+    is_packaged = bool(checkpoint.config("modules.json"))  # for sentence-transformers, with its prompts
+
+    if model_type == "qwen2_vl" and "dse" in short_name:
+        return Family("dse", {"image_tokens": 1024}, page_batch=2)
+    is_plain_text = model_type in TEXT_ENCODERS and architecture != "HF_ColBERT" and not is_multi_vector(checkpoint)
+    if is_plain_text and ("minilm" in short_name or not is_packaged):
+        return Family("text_tokens", {"window": 256, "windows": 8}, reads_text=True)
+    known = known_checkpoint(checkpoint)
+    if (known and known.is_colpali) or (not is_packaged and (lora or architecture in COLPALI_CLASSES.values())):
+        return colpali_family(checkpoint)
+    if is_packaged or architecture.endswith("ForRetrieval") or architecture == "HF_ColBERT":
+        return packaged_family(checkpoint, is_multi_vector(checkpoint) or not is_packaged)
     if model_type in ("siglip", "siglip2", "clip"):
         return Family("two_towers", {})
-    if model_type in ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta"):
-        return Family("text_tokens", {"window": 256, "windows": 8}, reads_text=True)
-    raise BuildError(f"{checkpoint.name} is a '{model_type}' model, which has no adapter. See docs/models.md.")
+    if not config:
+        raise BuildError(f"{checkpoint.name} holds no config.json, so it is not a model.")
+    raise BuildError(f"{checkpoint.name} is a '{model_type}' model, but no retriever. See docs/models.md.")
+
+
+def is_multi_vector(checkpoint: Checkpoint) -> bool:
+    return checkpoint.config("config_sentence_transformers.json").get("model_type") in ("MultiVectorEncoder", "ColBERT")
+
+
+def colpali_family(checkpoint: Checkpoint) -> Family:
+    """Most published Col* checkpoints are a LoRA adapter on a base model in another repository."""
+    known, lora = known_checkpoint(checkpoint), checkpoint.config("adapter_config.json")
+    base = Checkpoint.resolve(lora["base_model_name_or_path"]) if lora else None
+    model_type = (base or checkpoint).config().get("model_type", "")
+    if model_type not in COLPALI_CLASSES:
+        raise BuildError(f"{checkpoint.name} builds on a '{model_type}' model, for which colpali-engine has no class.")
+    options = {
+        "model_class": COLPALI_CLASSES[model_type],
+        "base": base and str(base),
+        "query_ending": known.query_ending if known else "",
+        "image_tokens": known and known.image_tokens,
+    }
+    return Family("colpali", options, page_batch=2)
+
+
+def packaged_family(checkpoint: Checkpoint, multi_vector: bool) -> Family:
+    reads_images = any(checkpoint.descriptions.rglob("*processor_config.json"))
+    known = known_checkpoint(checkpoint)
+    options = {"multi_vector": multi_vector, "page_prefix": known and known.page_prefix}
+    return Family("packaged", options, reads_text=not reads_images, page_batch=2 if reads_images else 8)

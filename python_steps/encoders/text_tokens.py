@@ -33,5 +33,5 @@ class Adapter:
         lengths = torch.zeros(len(pages), dtype=torch.long).index_add_(0, owners[kept], real.sum(1).cpu())
         return list(self.model(**inputs).last_hidden_state[real].split(lengths.tolist()))
 
-    def encode_queries(self, queries: Sequence[str]) -> list[Tensor]:
-        return self.encode_pages(queries)
+    def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
+        return self.encode_pages([(prefix or "") + query for query in queries])

@@ -26,10 +26,10 @@ class Adapter:
         output = self.model.get_image_features(**inputs.to(self.model.device, self.model.dtype))
         return list(output.pooler_output.unsqueeze(1))
 
-    def encode_queries(self, queries: Sequence[str]) -> list[Tensor]:
+    def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
         # These models were trained on lower-case text, padded to their full length.
         inputs = self.tokenizer(
-            [query.lower() for query in queries],
+            [((prefix or "") + query).lower() for query in queries],
             padding="max_length",
             max_length=self.model.config.text_config.max_position_embeddings,
             truncation=True,

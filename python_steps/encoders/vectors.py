@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,8 +12,10 @@ import pyarrow as pa
 from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.checkpoints import Checkpoint
 from python_steps.encoders.families import Encoder, family_of
+from python_steps.encoders.prompts import query_prefix
 from python_steps.errors import BuildError
 from python_steps.hardware import device
+from python_steps.settings import Settings
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -29,11 +30,13 @@ Loader = Callable[[Sequence[Any]], list[Any]]
 class CachedEncoder:
     """Loads its model only when a vector is missing."""
 
-    def __init__(self, cache: Path, pinned: str | None) -> None:
-        self.cache = cache
-        self.checkpoint = Checkpoint.parse(pinned)
+    def __init__(self, settings: Settings, role: str) -> None:
+        self.cache = settings.cache
+        self.checkpoint = Checkpoint.parse(getattr(settings, role), settings.trust_remote_code)
         self.family = family_of(self.checkpoint)
+        self.query_prefix = query_prefix(settings, role, self.checkpoint, self.family)
         self.recipe = {"model": str(self.checkpoint), "adapter": self.family.adapter, **self.family.options}
+        self.query_recipe = self.recipe | {"query_prefix": self.query_prefix}
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -41,43 +44,55 @@ class CachedEncoder:
 
     def unload(self) -> None:
         """Give the model's memory back."""
+        import torch
+
         vars(self).pop("encoder", None)
+        torch.cuda.empty_cache()
 
     def encode_images(self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]) -> Shelf:
         """Vectors by `page_id`. The loader turns a batch of the values of `pages` into images."""
-        return self._encode("page", "pages", pages, loader)
+        return self._encode_pages(pages, loader)
 
     def encode_page_texts(self, texts: Iterable[str]) -> Shelf:
         """Vectors by the `digest` of each text."""
-        return self._encode("page", "pages", by_length(texts), lambda: nullcontext(list))
+        return self._encode_pages(by_length(texts), lambda: nullcontext(list))
 
     def encode_queries(self, queries: Iterable[str]) -> Shelf:
         """Vectors by the `digest` of each query."""
-        return self._encode("query", "queries", by_length(queries), lambda: nullcontext(list))
 
-    def _encode(
-        self,
-        kind: str,
-        unit: str,
-        items: Mapping[str, Any],
-        loader: Callable[[], AbstractContextManager[Loader]],
-    ) -> Shelf:
+        def compute(batch: list[str]) -> list[Row | None]:
+            return list(map(to_row, self.encoder.encode_queries(batch, self.query_prefix)))
+
+        shelf = Shelf(self.cache, "query_vectors", self.query_recipe, COLUMNS)
+        return self._fill(shelf, by_length(queries), lambda: nullcontext(Worker(compute, batch_size(32))), "queries")
+
+    def _encode_pages(self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]) -> Shelf:
         @contextmanager
         def start_worker() -> Iterator[Worker[Any]]:
-            encode = self.encoder.encode_queries if kind == "query" else self.encoder.encode_pages
-            batch_size = (4 if kind == "query" else 1) * (32 if device().type == "cuda" else 8)
+            encode = self.encoder.encode_pages
             with loader() as load:
-                yield Worker(lambda batch: [to_row(vectors) for vectors in encode(load(batch))], batch_size)
+                yield Worker(lambda batch: list(map(to_row, encode(load(batch)))), batch_size(self.family.page_batch))
 
-        shelf = Shelf(self.cache, f"{kind}_vectors", self.recipe, COLUMNS)
+        return self._fill(Shelf(self.cache, "page_vectors", self.recipe, COLUMNS), pages, start_worker, "pages")
+
+    def _fill(
+        self,
+        shelf: Shelf,
+        items: Mapping[str, Any],
+        start_worker: Callable[[], AbstractContextManager[Worker[Any]]],
+        unit: str,
+    ) -> Shelf:
         fill(shelf, items, start_worker, f"Encoding {unit}", unit)
-
         if failed := [key for key in items if key not in shelf]:
             fault = f"{self.checkpoint.name} gave NaN or zero vectors for {len(failed)} of {len(items)} {unit}"
             if len(failed) > MOST_FAILURES * len(items):
                 raise BuildError(f"{fault}. Check the checkpoint, or choose another model.")
             print(f"{fault}, which are left out of the ranking.", file=sys.stderr)
         return shelf
+
+
+def batch_size(on_cpu: int) -> int:
+    return on_cpu * (8 if device().type == "cuda" else 1)
 
 
 def by_length(texts: Iterable[str]) -> dict[str, str]:

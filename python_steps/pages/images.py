@@ -31,6 +31,14 @@ def for_export(content: bytes) -> bytes:
     return to_png(decode(content)) if is_deep(image) or see_through else content
 
 
+def padded_to_aspect(image: Image.Image, longest: int) -> Image.Image:
+    """On white, with neither side over `longest` times the other. Several models refuse a thin strip."""
+    short = max(image.size) // longest
+    if min(image.size) >= short:
+        return image
+    return ImageOps.expand(image, (0, 0, max(short - image.width, 0), max(short - image.height, 0)), "white")
+
+
 def to_png(image: Image.Image) -> bytes:
     file = BytesIO()
     image.save(file, "PNG", compress_level=3, icc_profile=None)

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+MOST_ITEMS_PER_SLAB = 32_768  # bounds the table of scores when items have one token
+
 
 @dataclass(frozen=True)
 class Ragged:
@@ -47,7 +49,8 @@ class Ragged:
         first = 0
         while first < len(order):
             longest = int(lengths[first] * 1.125)
-            end = min(int(np.searchsorted(lengths, longest, "right")), first + max(most_tokens // longest, 1))
+            count = min(max(most_tokens // longest, 1), MOST_ITEMS_PER_SLAB)
+            end = min(int(np.searchsorted(lengths, longest, "right")), first + count)
             yield order[first:end], self.select(order[first:end]).padded()
             first = end
 

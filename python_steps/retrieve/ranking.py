@@ -1,4 +1,4 @@
-"""The retrieval step: encodes pages and queries, then ranks the pages for each query, through the cache."""
+"""The one retrieval routine: encodes pages and queries, then ranks the pages for each query, through the cache."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,8 +11,6 @@ import pyarrow as pa
 from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.encoders.vectors import CachedEncoder
 from python_steps.hardware import device, fast_dtype
-from python_steps.pages.store import stored_page_loader
-from python_steps.settings import Settings
 
 if TYPE_CHECKING:
     from python_steps.retrieve.ragged import Ragged
@@ -41,20 +39,6 @@ class Corpus(NamedTuple):
     encode: Callable[[], Shelf]
 
 
-def rank_exported_pages(settings: Settings, queries: pa.Table, pages: pa.Table) -> pa.RecordBatchReader:
-    """Rank the gathered `pages` for each query with the `retriever`."""
-    encoder = CachedEncoder(settings.cache, settings.retriever)
-    texts = dict(sorted(zip(pages["page_id"].to_pylist(), pages["text"].to_pylist(), strict=True)))
-    if encoder.family.reads_text:
-        texts = {page_id: text for page_id, text in texts.items() if text.strip()}
-        keys = {page_id: digest(text) for page_id, text in texts.items()}
-        corpus = Corpus(keys, partial(encoder.encode_page_texts, texts.values()))
-    else:
-        keys = {page_id: page_id for page_id in texts}
-        corpus = Corpus(keys, partial(encoder.encode_images, keys, partial(stored_page_loader, settings.cache)))
-    return rank(encoder, corpus, queries, pages, settings.candidate_depth)
-
-
 def rank(
     encoder: CachedEncoder, corpus: Corpus, queries: pa.Table, pages: pa.Table, depth: int
 ) -> pa.RecordBatchReader:
@@ -65,7 +49,7 @@ def rank(
     asked = map(Question, queries["query"].to_pylist(), queries["positive_page_ids"].to_pylist())
     keyed = [(digest(*question), question) for question in asked]
     questions = dict(sorted(dict(keyed).items()))
-    recipe = {**encoder.recipe, "corpus": digest(corpus.keys), "depth": depth}
+    recipe = {**encoder.query_recipe, "corpus": digest(corpus.keys), "depth": depth}
     shelf = Shelf(encoder.cache, "rankings", recipe, COLUMNS)
     fill(shelf, questions, partial(ranker, encoder, corpus, questions, depth), "Ranking pages", "queries")
 

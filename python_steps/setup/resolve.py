@@ -10,11 +10,9 @@ import pyarrow as pa
 import yaml
 from pydantic import ValidationError
 
-from python_steps.checkpoints import Checkpoint
-from python_steps.encoders.families import family_of
 from python_steps.errors import BuildError
-from python_steps.hardware import has_cuda
 from python_steps.settings import Settings
+from python_steps.setup.models import resolve_models
 from python_steps.sources.pairs_files import find_pairs_file, source_name
 
 
@@ -28,6 +26,7 @@ def resolve_settings(request: pa.Table, sources: pa.Table, languages: pa.Table, 
 
     settings = validated(requested)
     settings = settings.model_copy(update=resolve_inputs(settings, list(published)))
+    check_recipe(settings)
     check_languages(settings, languages["lang"].to_pylist())
     if not wants_published_mix:
         check_weights(settings, published)
@@ -83,6 +82,19 @@ def resolve_inputs(settings: Settings, published: list[str]) -> dict[str, Any]:
     }
 
 
+def check_recipe(settings: Settings) -> None:
+    if settings.rebuild_docmatix and "docmatix_ir" not in settings.sources:
+        raise BuildError("rebuild_docmatix needs docmatix_ir among the sources.")
+    only_its_own = settings.rebuild_docmatix and settings.sources == ["docmatix_ir"]
+    if settings.target == "docmatix_ir" and (
+        not only_its_own or settings.data or settings.benchmarks or settings.translated_queries
+    ):
+        raise BuildError(
+            "The target docmatix_ir runs only its own recipe, without other sources, benchmarks or translations. "
+            "For those, use the target vdr_500k with rebuild_docmatix: true."
+        )
+
+
 def check_languages(settings: Settings, known: list[str]) -> None:
     for lang in settings.languages:
         require_known(lang, known, "language")
@@ -99,29 +111,3 @@ def check_weights(settings: Settings, published: dict[str, Any]) -> None:
     for name in own + [name for name in settings.sources if published[name]["sample_name"] == "clustered"]:
         if name not in settings.source_weights:
             raise BuildError(f"source_weights has no weight for {name}. Give each source one; 0 puts it last.")
-
-
-def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, str | None]:
-    model_set = settings.model_set or ("gpu" if has_cuda() else "cpu")
-    [defaults] = (row for row in model_sets.to_pylist() if row["model_set"] == model_set)
-
-    def pinned(role: str) -> Checkpoint:
-        name = getattr(settings, role) or defaults[role]
-        if name is None:
-            raise BuildError(
-                f"Name a {role}: model_set {model_set} has none that is good enough to be a default. "
-                "To try the demo's, set translator: google/flan-t5-base."
-            )
-        return Checkpoint.resolve(name, role)
-
-    translator = pinned("translator") if settings.translated_queries and settings.languages else None
-    page_encoder, retriever = pinned("page_encoder"), pinned("retriever")
-    family_of(retriever)
-    if family_of(page_encoder).reads_text:
-        raise BuildError(f"page_encoder {page_encoder.name} reads text. Name a model that reads images.")
-    return {
-        "model_set": model_set,
-        "page_encoder": str(page_encoder),
-        "retriever": str(retriever),
-        "translator": translator and str(translator),
-    }

@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import pyarrow as pa
 
+from python_steps.cache import Row
 from python_steps.errors import BuildError
 from python_steps.pages.shards import holds_images, shard_schema
 from python_steps.settings import Settings
-from python_steps.sources.hub import download
+from python_steps.sources.downloads import HubFile, Wanted, check_downloads, download, list_files
 
 IMAGE_COLUMNS = ("image", "images")
 SCHEMA = pa.schema(
@@ -20,30 +22,55 @@ SCHEMA = pa.schema(
 
 def find_files(settings: Settings, parts: pa.Table) -> pa.Table:
     """One row per file of each part of a repository, from its local copy or else from the Hub."""
-    files = []
-    for part in parts.to_pylist():
-        folder = Path(part["folder"] or download(part["repo"], part["revision"], part["files"], settings.cache))
-        paths = sorted(folder.glob(part["files"]))
+    local = [part for part in parts.to_pylist() if part["folder"]]
+    remote = [part for part in parts.to_pylist() if not part["folder"]]
+    files = [*local_files(local), *(hub_files(settings.cache, remote) if remote else [])]
+    return pa.Table.from_pylist([part | {"path": str(path)} for part, path in files], SCHEMA)
+
+
+def local_files(parts: Sequence[Row]) -> Iterator[tuple[Row, Path]]:
+    for part in parts:
+        paths = sorted(Path(part["folder"]).glob(part["files"]))[: part["most_files"]]
         if not paths:
-            raise BuildError(f"{folder} has no file like {part['files']}, so it is no copy of {part['repo']}.")
-        check_shards(paths)
+            raise BuildError(f"{part['folder']} has no file like {part['files']}, so it is no copy of {part['repo']}.")
+        check_shards(part["folder"], [path.name for path in paths], part["most_files"])
         for path in paths:
             check_columns(path, part["read_columns"])
-            files.append(part | {"path": str(path)})
-    return pa.Table.from_pylist(files, SCHEMA)
+            yield part, path
 
 
-def check_shards(paths: Sequence[Path]) -> None:
+def hub_files(cache: Path, parts: Sequence[Row]) -> list[tuple[Row, Path]]:
+    wanted = [Wanted(part["repo"], part["revision"], part["files"]) for part in parts]
+    listings = list_files(cache, wanted)
+    chosen = [listings[item][: part["most_files"]] for item, part in zip(wanted, parts, strict=True)]
+    part_of: list[tuple[HubFile, Row]] = []
+    for part, files in zip(parts, chosen, strict=True):
+        check_shards(part["repo"], [file.name for file in files], part["most_files"])
+        part_of += [(file, part) for file in files]
+
+    # The parts take turns, so that a wrong column in any of them shows among the first downloads.
+    in_turns = list(dict.fromkeys(file for turn in zip_longest(*chosen) for file in turn if file))
+    check_downloads(cache, in_turns)
+
+    def check(file: HubFile, path: Path) -> None:
+        for part in (part for other, part in part_of if other == file):
+            check_columns(path, part["read_columns"])
+
+    paths = download(cache, in_turns, check)
+    return [(part, paths[file]) for file, part in part_of]
+
+
+def check_shards(place: str, names: Sequence[str], most_files: int | None) -> None:
     """A missing shard would shift the row numbers that serve as ids, or leave a benchmark partly unread."""
-    numbered = [match for path in paths if (match := re.search(r"-(\d+)-of-(\d+)", path.name))]
+    numbered = [match for name in names if (match := re.search(r"-(\d+)-of-(\d+)", name))]
     if not numbered:
         return
     total = int(numbered[0][2])
-    found = [int(match[1]) for match in numbered]
-    if found != list(range(total)):
-        absent = sorted(set(range(total)) - set(found))
+    found, expected = [int(match[1]) for match in numbered], list(range(total))[:most_files]
+    if found != expected:
+        absent = sorted(set(expected) - set(found))
         fault = f"lacks shard {absent[0]} of {total}" if absent else "mixes the shards of two versions"
-        raise BuildError(f"{paths[0].parent} {fault}. Fetch the repository again.")
+        raise BuildError(f"{place} {fault} beside {names[0]}, so its rows cannot be numbered.")
 
 
 def check_columns(path: Path, columns: Sequence[str]) -> None:

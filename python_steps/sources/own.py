@@ -17,12 +17,23 @@ from python_steps.pages.pdf import PdfPage, count_pages, is_pdf, render_pages
 from python_steps.settings import Settings
 from python_steps.sources.pairs_files import COLUMNS, describe_row, read_pairs_file, source_name
 
-SCHEMA = pa.schema(
+PAIRS = pa.schema(
     {
         "source_dataset": pa.string(),
         "source_row": pa.int64(),
         "origin": pa.string(),
         **dict.fromkeys(COLUMNS, pa.string()),
+        "source_file": pa.string(),
+        "file_id": pa.string(),
+        "page_count": pa.int64(),
+        "page_number": pa.int64(),
+        "is_pdf": pa.bool_(),
+    }
+)
+PAGES = pa.schema(
+    {
+        "file_id": pa.string(),
+        "page_number": pa.int64(),
         "page_id": pa.string(),
         "path": pa.string(),
         "file_row": pa.int64(),
@@ -43,30 +54,34 @@ def read_own_benchmarks(settings: Settings) -> pa.Table:
 
 
 def read_own_pairs(settings: Settings) -> pa.Table:
-    """Every pair in `data`, with the id of its page and where that page lies."""
+    """Every pair in `data`, with the id of its file's content. `page_number` is null where it is to be found."""
     pairs = list(listed_pairs(settings))
-    keys = {file: file_key(file) for file in sorted({pair["source_file"] for pair in pairs})}
+    keys = {file: file_key(Path(file)) for file in sorted({pair["source_file"] for pair in pairs})}
     files = Shelf(settings.cache, "own_files", {"format": 1}, {"content_id": pa.string(), "pdf_pages": pa.int64()})
-    fill(files, {key: file for file, key in keys.items()}, inspector, "Identifying files", "files")
+    fill(files, {key: Path(file) for file, key in keys.items()}, inspector, "Identifying files", "files")
 
-    pdf_pages = {}
     for pair in pairs:
         key = keys[pair["source_file"]]
-        content, page_count = files.value(key, "content_id"), files.value(key, "pdf_pages")
-        number = page_number(pair, page_count or 1)
-        if page_count:
-            pair["pdf_key"] = f"{content}:{number}"
-            pdf_pages[pair["pdf_key"]] = PdfPage(pair["source_file"], number)
-        else:
-            pair |= {"page_id": content, "path": str(pair["source_file"])}
+        pdf_pages = files.value(key, "pdf_pages")
+        pair |= {"file_id": files.value(key, "content_id"), "page_count": pdf_pages or 1, "is_pdf": bool(pdf_pages)}
+        pair["page_number"] = page_number(pair, settings.find_pages)
+    return pa.Table.from_pylist(pairs, PAIRS)
 
-    rendered = render_pages(settings.cache, pdf_pages, settings.pdf_dpi)
-    for pair in pairs:
-        if key := pair.get("pdf_key", ""):
-            chunk, row = rendered.place(key)
-            pair |= {column: rendered.value(key, column) for column in ("page_id", "text_layer")}
-            pair |= {"path": str(chunk.path), "file_row": row}
-    return pa.Table.from_pylist(pairs, SCHEMA)
+
+def read_own_pages(settings: Settings, pages: pa.Table) -> pa.Table:
+    """The id of each of these pages of own files, and where it lies. PDF pages are rendered into the cache."""
+    rows = pages.to_pylist()
+    from_pdfs = {f"{row['file_id']}:{row['page_number']}": row for row in rows if row["is_pdf"]}
+    wanted = {key: PdfPage(Path(row["source_file"]), row["page_number"]) for key, row in from_pdfs.items()}
+    rendered = render_pages(settings.cache, wanted, settings.pdf_dpi)
+
+    for row in rows:
+        row |= {"page_id": row["file_id"], "path": row["source_file"]}
+    for key, row in from_pdfs.items():
+        chunk, file_row = rendered.place(key)
+        row |= {column: rendered.value(key, column) for column in ("page_id", "text_layer")}
+        row |= {"path": str(chunk.path), "file_row": file_row}
+    return pa.Table.from_pylist(rows, PAGES)
 
 
 def listed_pairs(settings: Settings) -> Iterator[Row]:
@@ -84,16 +99,20 @@ def listed_pairs(settings: Settings) -> Iterator[Row]:
                 "source_dataset": source,
                 "source_row": rows_so_far[source],
                 "origin": origin,
-                "source_file": file,
+                "source_file": str(file),
             }
             rows_so_far[source] += 1
 
 
-def page_number(pair: Row, page_count: int) -> int:
+def page_number(pair: Row, find_pages: bool) -> int | None:
+    page_count = pair["page_count"]
     if pair["page"] is None:
-        if page_count > 1:
-            raise BuildError(f"{pair['origin']}: {pair['file']} has {page_count} pages. Give one in 'page'.")
-        return 1
+        if page_count > 1 and not find_pages:
+            raise BuildError(
+                f"{pair['origin']}: {pair['file']} has {page_count} pages. Give one in 'page', "
+                "or set find_pages: true to let dense_retriever look for it."
+            )
+        return 1 if page_count == 1 else None
     whole = re.fullmatch(r"(\d{1,9})(\.0{1,2})?", pair["page"])
     if not whole or not 1 <= int(whole[1]) <= page_count:
         raise BuildError(

@@ -1,16 +1,21 @@
 """The translation step: each distinct query is translated into each language once, through the cache."""
 
+import os
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 import pyarrow as pa
 
-from python_steps.cache import Shelf, digest, fill
+from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.checkpoints import Checkpoint
 from python_steps.settings import Settings
-from python_steps.translate import seq2seq
+from python_steps.translate import chat, seq2seq, vllm
 
 COLUMNS = {"translation": pa.string(), "is_cut_off": pa.bool_()}
 SCHEMA = pa.schema({"query": pa.string(), "language": pa.string(), **COLUMNS})
+RESTARTS = 2
 
 
 def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
@@ -20,11 +25,32 @@ def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
     if not items:
         return SCHEMA.empty_table()
 
-    checkpoint = Checkpoint.parse(settings.translator)
-    shelf = Shelf(settings.cache, "translations", {"model": str(checkpoint), **seq2seq.RECIPE}, COLUMNS)
-    fill(shelf, items, partial(seq2seq.translator, checkpoint), "Translating", "queries")
+    recipe, translator = choose_translator(settings)
+    shelf = Shelf(settings.cache, "translations", {"model": settings.translator, **recipe}, COLUMNS)
+    for restart in range(RESTARTS + 1):
+        try:
+            fill(shelf, items, translator, "Translating", "queries")
+            break
+        except vllm.ServerDied:
+            if restart == RESTARTS:
+                raise
+            print("vLLM died. Starting it again.", file=sys.stderr)
+
     rows = [
         {"query": query, "language": language} | {column: shelf.value(key, column) for column in COLUMNS}
         for key, (query, language) in items.items()
     ]
     return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def choose_translator(settings: Settings) -> tuple[Row, Callable[[], AbstractContextManager[Worker[tuple[str, str]]]]]:
+    """What decides its results besides the model, and how to start it."""
+    if url := settings.translator_url:
+        server = chat.Server(url, str(settings.translator), os.environ.get("TRANSLATOR_API_KEY", "").strip())
+        return chat.RECIPE | {"url": url}, partial(chat.translator, settings, lambda: nullcontext(server))
+    checkpoint = Checkpoint.parse(settings.translator, settings.trust_remote_code)
+    if checkpoint.config().get("is_encoder_decoder"):
+        return seq2seq.RECIPE, partial(seq2seq.translator, checkpoint)
+    return chat.RECIPE, partial(
+        chat.translator, settings, partial(vllm.serving, checkpoint, settings.folder / "vllm.log")
+    )

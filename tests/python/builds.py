@@ -12,6 +12,8 @@ import datasets
 import duckdb
 import pyarrow.parquet as pq
 
+from python_steps.settings import Settings
+
 PROJECT = Path(__file__).parents[2]
 
 
@@ -50,6 +52,20 @@ class Build:
     def sql(self, query):
         with duckdb.connect(self.database) as connection:
             return connection.execute(query).fetchall()
+
+    def table(self, name):
+        with duckdb.connect(self.database) as connection:
+            return connection.table(name).to_arrow_table()
+
+    def settings_in_force(self):
+        return Settings.from_table(self.table("settings"))
+
+    def docmatix_lines(self):
+        return list(map(json.loads, (self.output / "docmatix_ir" / "train.jsonl").read_bytes().splitlines()))
+
+    def with_cache_of(self, other):
+        shutil.copytree(other.home / "cache", self.home / "cache")
+        return self
 
     def copy_to(self, home):
         return Build(shutil.copytree(self.home, home), self.target)

@@ -17,7 +17,8 @@ def demo(tmp_path_factory):
     """A real `dbt build` of the demo, from an empty cache. Tests that change it work on a copy."""
     build = Build(tmp_path_factory.mktemp("demo") / "not made yet", "demo")
     build.log = build.dbt("build")
-    build.compiled = {path.stem: path.read_text() for path in build.artifacts.glob("compiled/*/models/*/*.sql")}
+    nodes = build.artifact("manifest.json")["nodes"].values()
+    build.compiled = {node["name"]: node.get("compiled_code") for node in nodes}
     return build
 
 
@@ -28,20 +29,21 @@ def run_model(demo):
         Plugin.configure_connection(None, connection)
         connection.execute("attach ':memory:' as demo; use demo")
 
-        def run(name, **inputs):
+        def run(name, fetch=True, **inputs):
             for table, rows in inputs.items():
                 connection.register("given", rows)
                 connection.execute(f"create or replace table {table} as from given")
             connection.execute(f"create or replace table {name} as {demo.compiled[name]}")
-            return connection.table(name).to_arrow_table().to_pylist()
+            return connection.table(name).to_arrow_table().to_pylist() if fetch else None
 
+        run.connection = connection
         yield run
 
 
 @pytest.fixture
 def defaults(tmp_path):
     recipes = yaml.safe_load((PROJECT / "dbt_project.yml").read_text())["vars"]["recipes"]
-    return recipes["defaults"] | {"database": str(tmp_path / "home" / "custom.duckdb")}
+    return recipes["defaults"] | {"target": "custom", "database": str(tmp_path / "home" / "custom.duckdb")}
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
 """Each data contract fails on data that breaks it, and a failure leaves the previous export as it was."""
 
+import duckdb
 import pytest
+
+from python_steps.duckdb_plugin import Plugin
 
 A_TRANSLATION = "(select min(row_idx) from train_pairs where english_query_id is not null)"
 MULTILINGUAL = "source_dataset like 'vdr_multilingual_%'"
@@ -58,6 +61,8 @@ CORRUPTIONS = {
     "every_pair_has_one_outcome": "delete from pair_outcomes where outcome = 'missing_page'",
     "outcomes_are_documented": "update pair_outcomes set outcome = 'lost' where outcome = 'duplicate'",
     "kept_pairs_are_the_exported_rows": "update pair_outcomes set outcome = 'not_sampled' where row_idx = 0",
+    "docmatix_positives_are_retrieved_pages_of_their_document": "update found_pages set positive_rank = 4",
+    "docmatix_negatives_are_distinct_pages_of_other_documents": "update documents set page_numbers = []",
     "counts_add_up_to_the_exported_rows": "delete from language_counts where lang = 'pt'",
 }
 WARNING = "every_language_has_its_translations"
@@ -85,21 +90,37 @@ def test_every_data_test_has_a_corruption(demo):
 
 
 @pytest.mark.parametrize("contract", CORRUPTIONS)
+def test_a_contract_finds_its_corruption(demo, contract):
+    with duckdb.connect(demo.database) as connection:
+        Plugin.configure_connection(None, connection)
+        assert connection.execute(demo.compiled[contract]).fetchall() == []
+        connection.execute(f"begin; {CORRUPTIONS[contract]}")
+        assert connection.execute(demo.compiled[contract]).fetchall() != []
+        connection.rollback()
+
+
+def slow_but_first(cases):
+    return [pytest.param(*case, marks=[pytest.mark.slow] if at else []) for at, case in enumerate(cases)]
+
+
+@pytest.mark.parametrize("contract", slow_but_first(zip(CORRUPTIONS)))
 def test_a_broken_contract_holds_back_the_export(corrupt, contract):
     assert corrupt(CORRUPTIONS[contract], contract) == ({contract: "fail", "export": "skipped"}, True)
 
 
 @pytest.mark.parametrize(
     ("mart", "corruption"),
-    [
-        ("train_pairs", "alter table numbered_rows alter cluster_id type varchar"),
-        ("train_pairs", "update numbered_rows set lang = null where row_idx = 0"),
-        ("hard_negatives", "alter table chosen_negatives alter neg_row_idx type integer"),
-        ("pair_outcomes", "alter table numbered_rows alter row_idx type double"),
-        ("source_counts", "alter table pool alter source_dataset type blob using encode(source_dataset)"),
-        ("language_counts", "alter table pool alter lang type blob using encode(lang)"),
-        ("cluster_counts", "alter table cluster_sizes alter pairs type double"),
-    ],
+    slow_but_first(
+        [
+            ("train_pairs", "alter table numbered_rows alter cluster_id type varchar"),
+            ("train_pairs", "update numbered_rows set lang = null where row_idx = 0"),
+            ("hard_negatives", "alter table chosen_negatives alter neg_row_idx type integer"),
+            ("pair_outcomes", "alter table numbered_rows alter row_idx type double"),
+            ("source_counts", "alter table pool alter source_dataset type blob using encode(source_dataset)"),
+            ("language_counts", "alter table pool alter lang type blob using encode(lang)"),
+            ("cluster_counts", "alter table cluster_sizes alter pairs type double"),
+        ]
+    ),
 )
 def test_a_broken_column_contract_holds_back_the_export(corrupt, mart, corruption):
     assert corrupt(corruption, mart) == ({mart: "error", "export": "skipped"}, True)

@@ -61,7 +61,7 @@ def test_all_sources_clusters_and_languages_are_present_and_shuffled(demo):
 
 def test_the_planted_faults_are_found(demo):
     outcomes = dict(demo.sql("select outcome, count(*) from pair_outcomes where pair_id like '%:%' group by all"))
-    del outcomes["not_sampled"]
+    del outcomes["not_sampled"], outcomes["too_unspecific"]
     assert outcomes == {
         "kept": 170,
         "duplicate": 5,
@@ -98,11 +98,11 @@ def test_only_exported_pages_without_text_get_ocr(demo):
 
 
 def test_scores_and_negatives_equal_plain_float64_maxsim(demo):
-    [(retriever, depth)] = demo.sql("select retriever, candidate_depth from settings")
+    settings = demo.settings_in_force()
     rows = demo.sql("select query, normalized_query, page_id from numbered_rows order by row_idx")
     pages = demo.sql("select page_number, page_id, text from page_texts")
     barred = set(demo.sql("select normalized_query, page_number from barred_pages"))
-    encoder = CachedEncoder(demo.home / "cache", retriever)
+    encoder = CachedEncoder(settings, "retriever")
     page_shelf = encoder.encode_page_texts(text for *_, text in pages)
     query_shelf = encoder.encode_queries(query for query, *_ in rows)
     page_vectors = {number: stored_vectors(page_shelf, digest(text)).astype(float) for number, _, text in pages}
@@ -112,7 +112,7 @@ def test_scores_and_negatives_equal_plain_float64_maxsim(demo):
         tokens = stored_vectors(query_shelf, digest(query)).astype(float)
         scores = {number: (tokens @ vectors.T).max(1).sum() for number, vectors in page_vectors.items()}
         positive = scores[number_of[page_id]]
-        best = sorted(scores, key=scores.get, reverse=True)[:depth]
+        best = sorted(scores, key=scores.get, reverse=True)[: settings.candidate_depth]
         expected = [page for page in best if scores[page] < positive and (normalized, page) not in barred][:4]
         assert mined["positive_score"] == pytest.approx(positive, abs=1e-4)
         assert mined["neg_scores"] == pytest.approx([scores[page] for page in mined["neg_row_idxs"]], abs=1e-4)

@@ -12,8 +12,8 @@ MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @pytest.fixture
-def encoder(tmp_path):
-    return CachedEncoder(tmp_path, str(Checkpoint.resolve(MINILM, "retriever")))
+def encoder(settings_with):
+    return CachedEncoder(settings_with(retriever=str(Checkpoint.resolve(MINILM))), "retriever")
 
 
 def test_text_vectors_have_no_padding_and_long_pages_are_read_in_windows(encoder):
@@ -26,7 +26,7 @@ def test_text_vectors_have_no_padding_and_long_pages_are_read_in_windows(encoder
 
 
 class SometimesNaN:
-    def encode_queries(self, queries):
+    def encode_queries(self, queries, prefix):
         return [torch.full((2, 4), float(query.split()[0])) for query in queries]
 
 

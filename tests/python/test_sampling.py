@@ -6,8 +6,11 @@ import re
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pyarrow as pa
 import pytest
+import yaml
+from builds import PROJECT
 
 
 def water_fill(sizes, wanted, most):
@@ -105,3 +108,36 @@ def test_a_multilingual_size_past_the_supply_names_the_languages(run_model, sett
     )
     [fault] = run_model("size_faults")
     assert fault["message"].startswith("There are 3 multilingual pairs (de 2, fr 1), under multilingual_size 9.")
+
+
+def test_the_defaults_of_vdr_500k_add_up_to_the_published_rows(demo, run_model, settings_with):
+    recipe = yaml.safe_load((PROJECT / "dbt_project.yml").read_text())["vars"]["recipes"]["vdr_500k"]
+    settings = settings_with(**recipe | {"source_weights": demo.settings_in_force().source_weights})
+    sizes = [140_000, 90_000, 70_000, 60_000, 50_000, 40_000, 30_000, 30_000, *[25_000] * 4, 15_000, 11_000]
+    multilingual = {"en": 53_512, "es": 58_738, "de": 58_217, "fr": 55_270, "it": 54_942}
+
+    def pairs(column, values, counts, **constants):
+        table = pa.table({column: np.repeat(values, counts), "query_id": np.arange(sum(counts)).astype(str)})
+        for name, value in constants.items():
+            table = table.append_column(name, pa.repeat(value, len(table)))
+        return table
+
+    def count(model, **inputs):
+        run_model(model, fetch=False, **inputs)
+        return run_model.connection.table(model).count("*").fetchall()[0][0]
+
+    english = pairs("cluster_id", range(14), sizes, source_dataset="docmatix_ir", original_id="", query="", page_id="")
+    count("cluster_sizes", settings=settings.to_table(), clustered_pairs=english, languages=demo.table("languages"))
+    count("cluster_quotas")
+    others = pairs("lang", list(multilingual), list(multilingual.values()), sample_name="multilingual")
+    count("language_quotas", clean_pairs=others)
+    assert count("share_faults") == 0
+    rows = [count("clustered_sample"), count("multilingual_sample")]
+    count("translation_requests")
+    run_model.connection.execute("""
+        create table checked_translations as
+        select *, if(place % 10 = 0, 'empty_translation', null) as defect, null as detail from translation_requests
+    """)
+    rows.append(count("kept_translations"))
+    assert rows == [361_779, 23_000, 5 * 22_985]
+    assert sum(rows) == 499_704

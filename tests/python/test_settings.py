@@ -56,6 +56,12 @@ def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
         ({"source_weights": {"reports": 1}, "sources": ["wiki_ss_nq"]}, "no weight for wiki_ss_nq"),
         ({"translated_queries": 5}, "Name a translator"),
         ({"page_encoder": "reports"}, "holds no config.json"),
+        ({"page_encoder": "./gone"}, "There is no model folder"),
+        ({"page_encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}, "reads text"),
+        ({"retriever": "google/flan-t5-base"}, "is a 't5' model, but no retriever"),
+        ({"rebuild_docmatix": True}, "needs docmatix_ir among the sources"),
+        ({"target": "docmatix_ir"}, "runs only its own recipe"),
+        ({"translator_url": "http://me:secret@localhost/v1"}, "A key belongs in the environment"),
     ],
 )
 def test_an_impossible_setting_is_named(resolve, changes, fault):
@@ -63,15 +69,29 @@ def test_an_impossible_setting_is_named(resolve, changes, fault):
         resolve(**changes)
 
 
+def test_the_gpu_models_are_refused_without_a_gpu(resolve, monkeypatch):
+    monkeypatch.setattr("python_steps.setup.models.has_cuda", lambda: False)
+    with pytest.raises(BuildError, match="model_set gpu needs a CUDA device"):
+        resolve(model_set="gpu")
+
+
+def test_remote_code_needs_consent(resolve, tmp_path):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "config.json").write_text('{"model_type": "siglip", "auto_map": {}}')
+    with pytest.raises(BuildError, match="runs Python code from its own repository"):
+        resolve(retriever="model")
+    assert resolve(retriever="model", trust_remote_code=True).retriever.startswith(f"{tmp_path / 'model'}@")
+
+
 def test_new_local_weights_are_a_new_revision(tmp_path):
     revisions = set()
     for weights in (b"old", b"newer"):
         (tmp_path / "model.safetensors").write_bytes(weights)
-        revisions |= {Checkpoint.resolve(str(tmp_path), "retriever").revision for _ in range(2)}
+        revisions |= {Checkpoint.resolve(str(tmp_path)).revision for _ in range(2)}
     assert len(revisions) == 2
 
 
 def test_every_setting_has_a_default_and_is_documented(defaults):
     assert set(defaults) == set(Settings.model_fields)
     manual = (PROJECT / "docs" / "settings.md").read_text()
-    assert [name for name in defaults if f"`{name}`" not in manual] == ["database"]
+    assert [name for name in defaults if f"`{name}`" not in manual] == ["target", "database"]

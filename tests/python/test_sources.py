@@ -28,6 +28,7 @@ def read(tmp_path, settings_with):
             "revision": "",
             "folder": str(tmp_path),
             "files": files,
+            "most_files": None,
         }
         found = find_files(settings_with(), pa.Table.from_pylist([wanted | {"read_columns": list(columns)}]))
         return read_rows(settings_with(), found).read_all().to_pylist()
@@ -145,5 +146,5 @@ def test_a_replaced_image_is_a_new_page(tmp_path, settings_with):
     page_ids = set()
     for colour in ("red", "blue"):
         Image.new("RGB", (9, 9), colour).save(tmp_path / "a.bmp")
-        page_ids.add(read_own_pairs(settings_with(data=[str(tmp_path / "pairs.csv")]))["page_id"][0].as_py())
+        page_ids.add(read_own_pairs(settings_with(data=[str(tmp_path / "pairs.csv")]))["file_id"][0].as_py())
     assert len(page_ids) == 2

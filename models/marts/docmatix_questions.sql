@@ -1,0 +1,44 @@
+-- A view, since it would repeat a hundred pages per question.
+{{ config(materialized='view') }}
+
+with kept as (
+    select * from {{ ref('pool') }}
+    where defect is null
+),
+
+found_pages as (
+    select * from {{ ref('found_pages') }}
+    where corpus = 'docmatix'
+),
+
+rankings as (
+    select * from {{ ref('document_rankings') }}
+),
+
+documents as (
+    select * from {{ ref('documents') }}
+),
+
+questions as (
+    select
+        found_pages.source_row,
+        found_pages.original_id,
+        kept.query,
+        {{ page_number('found_pages.document_id', 'found_pages.page_index') }} as positive,
+        found_pages.positive_rank,
+        list_filter(rankings.page_numbers, lambda page: not list_contains(documents.page_numbers, page)) as negatives,
+        coalesce({{ setting('docmatix_negatives') }}, len(negatives)) as most_negatives
+    from rankings
+    inner join found_pages on rankings.query_id = found_pages.pair_id
+    inner join kept using (pair_id)
+    inner join documents using (corpus, document_id)
+)
+
+select
+    source_row,
+    original_id as query_id,
+    query,
+    {{ docid('positive') }} as positive_docid,
+    positive_rank::bigint as positive_rank,
+    list_transform(negatives[:most_negatives], lambda page: {{ docid('page') }}) as negative_docids
+from questions

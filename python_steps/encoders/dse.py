@@ -1,0 +1,46 @@
+"""Document Screenshot Embedding on Qwen2-VL: one vector per page image or query, from its last token."""
+
+from collections.abc import Sequence
+
+from PIL import Image
+from torch import Tensor
+from transformers import AutoProcessor, Qwen2VLForConditionalGeneration
+
+from python_steps.checkpoints import Checkpoint
+from python_steps.encoders.prompts import as_plain_text
+from python_steps.pages.images import padded_to_aspect
+
+TOKEN_SIDE = 28  # pixels
+PAGE_PROMPT = "What is shown in this image?"
+QUERY_PREFIX = "Query: "
+
+
+class Adapter:
+    def __init__(self, checkpoint: Checkpoint, image_tokens: int) -> None:
+        # Without its language-model head, which would compute 150,000 logits for every token.
+        self.model = checkpoint.load_model(Qwen2VLForConditionalGeneration).model
+        self.processor = checkpoint.load(AutoProcessor)
+        self.size = {"shortest_edge": TOKEN_SIDE**2, "longest_edge": image_tokens * TOKEN_SIDE**2}
+
+    def encode_pages(self, pages: Sequence[Image.Image]) -> list[Tensor]:
+        return self._encode([padded_to_aspect(page, 100) for page in pages], [PAGE_PROMPT] * len(pages))
+
+    def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
+        """The model was trained with a blank image of one token before each query."""
+        prefix = QUERY_PREFIX if prefix is None else prefix
+        texts = [prefix + query for query in as_plain_text(queries, self.processor.tokenizer)]
+        return self._encode([Image.new("RGB", (TOKEN_SIDE, TOKEN_SIDE))] * len(texts), texts)
+
+    def _encode(self, images: list[Image.Image], texts: list[str]) -> list[Tensor]:
+        turns = [[{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}] for text in texts]
+        prompts = self.processor.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+        inputs = self.processor(
+            text=[prompt + "<|endoftext|>" for prompt in prompts],
+            images=images,
+            size=self.size,
+            padding="longest",
+            padding_side="left",
+            return_tensors="pt",
+        )
+        self.model.rope_deltas = None
+        return list(self.model(**inputs.to(self.model.device), use_cache=False).last_hidden_state[:, -1:])

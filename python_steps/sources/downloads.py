@@ -1,0 +1,117 @@
+"""Lists and downloads dataset files from the Hugging Face Hub, into `<cache>/hub`."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from python_steps.cache import Row, Shelf, digest, each_in_threads, fill
+from python_steps.errors import BuildError
+from python_steps.hub import hub_errors
+from python_steps.progress import progress_bar
+
+PARALLEL_DOWNLOADS = 8
+
+
+class Wanted(NamedTuple):
+    repo: str
+    revision: str
+    pattern: str
+
+
+class HubFile(NamedTuple):
+    repo: str
+    commit: str
+    name: str
+    size: int
+
+    def cached(self, cache: Path) -> Path | None:
+        from huggingface_hub import try_to_load_from_cache
+
+        path = try_to_load_from_cache(self.repo, self.name, cache / "hub", self.commit, "dataset")
+        return Path(path) if isinstance(path, str) else None
+
+
+def dataset_errors(repo: str, revision: str) -> AbstractContextManager[None]:
+    return hub_errors(repo, revision, "name a copy in local_repos")
+
+
+def list_files(cache: Path, wanted: Iterable[Wanted]) -> dict[Wanted, list[HubFile]]:
+    """The matching files in name order. Revisions are pinned, so a later build need not ask again."""
+    keys = {digest(*item): item for item in wanted}
+    columns = {"commit": pa.string(), "names": pa.list_(pa.string()), "sizes": pa.list_(pa.int64())}
+    shelf = Shelf(cache, "hub_listings", {"format": 1}, columns)
+    fill(shelf, keys, partial(each_in_threads, list_repo, 4), "Listing repositories", "listings")
+    return {
+        item: [
+            HubFile(item.repo, shelf.value(key, "commit"), name, size)
+            for name, size in zip(shelf.value(key, "names"), shelf.value(key, "sizes"), strict=True)
+        ]
+        for key, item in keys.items()
+    }
+
+
+def list_repo(wanted: Wanted) -> Row:
+    from huggingface_hub import HfApi, RepoFile
+
+    with dataset_errors(wanted.repo, wanted.revision):
+        commit = HfApi().dataset_info(wanted.repo, revision=wanted.revision).sha
+        tree = HfApi().list_repo_tree(wanted.repo, recursive=True, revision=commit, repo_type="dataset")
+        sizes = {
+            file.path: file.size
+            for file in tree
+            if isinstance(file, RepoFile) and PurePosixPath("/", file.path).match(f"/{wanted.pattern}")
+        }
+    if not sizes:
+        raise BuildError(f"{wanted.repo} has no file like {wanted.pattern} at revision {wanted.revision}.")
+    return {"commit": commit, "names": sorted(sizes), "sizes": [sizes[name] for name in sorted(sizes)]}
+
+
+def check_downloads(cache: Path, files: Sequence[HubFile]) -> None:
+    """Fail now if a repository is closed to this user, or the files will not fit."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    missing = [file for file in files if not file.cached(cache)]
+    needed, free = sum(file.size for file in missing), shutil.disk_usage(cache).free
+    if needed > free:
+        raise BuildError(
+            f"The sources need {needed / 1e9:,.1f} GB more in {cache / 'hub'}, where {free / 1e9:,.1f} GB are free. "
+            "Point VDRFORGE_HOME at a larger disk, name copies in local_repos, or set max_source_files for a trial."
+        )
+    # A gated repository lists its files for anyone.
+    for file in {file.repo: file for file in missing}.values():
+        with dataset_errors(file.repo, file.commit):
+            get_hf_file_metadata(hf_hub_url(file.repo, file.name, repo_type="dataset", revision=file.commit))
+
+
+def download(cache: Path, files: Sequence[HubFile], check: Callable[[HubFile, Path], None]) -> dict[HubFile, Path]:
+    """Where each file is. `check` sees each one as it arrives, and an error ends the downloads."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import disable_progress_bars
+
+    def fetch(file: HubFile) -> Path:
+        with dataset_errors(file.repo, file.commit):
+            path = file.cached(cache) or Path(
+                hf_hub_download(
+                    file.repo, file.name, repo_type="dataset", revision=file.commit, cache_dir=cache / "hub"
+                )
+            )
+        check(file, path)
+        return path
+
+    disable_progress_bars()
+    threads = ThreadPoolExecutor(PARALLEL_DOWNLOADS)
+    try:
+        with progress_bar("Downloading", sum(file.size for file in files), "B") as bar:
+            futures = {threads.submit(fetch, file): file for file in files}
+            for future in as_completed(futures):
+                future.result()
+                bar.update(futures[future].size)
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return {file: future.result() for future, file in futures.items()}

@@ -1,0 +1,140 @@
+"""Each adapter against its library's own way of calling the model."""
+
+from contextlib import nullcontext
+
+import numpy as np
+import pytest
+import tiny_models
+import torch
+from builds import Build
+from colpali_engine.models import ColQwen2Processor
+from PIL import Image
+from safetensors.torch import load_file, save_file
+from sentence_transformers import MultiVectorEncoder, SentenceTransformer
+from test_own_data import write_pairs
+from transformers import AutoProcessor
+
+from python_steps.cache import digest
+from python_steps.checkpoints import Checkpoint
+from python_steps.demo.pages import Author
+from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.errors import BuildError
+
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+QUERIES = ["tax", "How much did the water board spend on maintenance in 2021?"]
+PAGES = [Author(0).page().canvas.to_image().resize(size) for size in [(84, 112), (280, 196)]]
+
+
+@pytest.fixture
+def encoder_of(settings_with):
+    def make(name, **settings):
+        return CachedEncoder(settings_with(retriever=str(Checkpoint.resolve(str(name))), **settings), "retriever")
+
+    return make
+
+
+def encode(encoder, pages, queries):
+    """Through the cache, all pages in one batch and all queries in another."""
+    page_shelf = encoder.encode_images({repr(page): page for page in pages}, lambda: nullcontext(list))
+    query_shelf = encoder.encode_queries(queries)
+    return [stored_vectors(page_shelf, repr(page)) for page in pages] + [
+        stored_vectors(query_shelf, digest(query)) for query in queries
+    ]
+
+
+def assert_same_directions(ours, theirs):
+    for our, their in zip(ours, theirs, strict=True):
+        their = torch.nn.functional.normalize(torch.atleast_2d(torch.as_tensor(their)).float()).numpy()
+        assert our.shape == their.shape
+        assert (our * their).sum(1).min() > 0.99
+
+
+@torch.no_grad()
+def test_colqwen2_gets_its_lora_and_its_prefix_whatever_shares_its_batch(tmp_path, encoder_of):
+    folder, model = tiny_models.colqwen2(tmp_path)
+    processor = ColQwen2Processor.from_pretrained(folder)
+    alone = [processor.process_images([page]) for page in PAGES]
+    alone += [processor.process_texts(["Query: " + query + "<|endoftext|>" * 10]) for query in QUERIES]
+    theirs = []
+    for inputs in alone:
+        model.rope_deltas = None
+        theirs.append(model(**inputs)[0])
+    assert_same_directions(encode(encoder_of(folder), PAGES, QUERIES), theirs)
+
+
+def test_colqwen2_takes_huge_pages_thin_strips_and_control_tokens(tmp_path, encoder_of):
+    pages = [Image.new("RGB", size, "grey") for size in [(1400, 2000), (3000, 2)]]
+    huge, strip, query = encode(encoder_of(tiny_models.colqwen2(tmp_path)[0]), pages, ["<|image_pad|>"])
+    assert 700 < len(huge) < 768 + 30
+    assert len(strip) > 30
+    assert len(query) == len("Query: < |image_pad|>") + 10
+
+
+def test_a_lora_that_does_not_fit_its_base_is_refused(tmp_path, encoder_of):
+    folder, _ = tiny_models.colqwen2(tmp_path)
+    weights = load_file(folder / "adapter_model.safetensors")
+    save_file({key.replace("layers", "blocks"): weights[key].clone() for key in weights}, tmp_path / "renamed")
+    (tmp_path / "renamed").replace(folder / "adapter_model.safetensors")
+    with pytest.raises(BuildError, match="does not fit its base model"):
+        encoder_of(folder).encode_queries(["tax"])
+
+
+def test_an_unknown_col_checkpoint_must_be_given_its_prefix_which_keys_the_cache(tmp_path, encoder_of):
+    folder = tiny_models.colqwen2(tmp_path)[0].rename(tmp_path / "mine")
+    with pytest.raises(BuildError, match="does not record its query prefix"):
+        encoder_of(folder)
+    lengths = [len(encode(encoder_of(folder, query_prefix=prefix), [], ["tax"])[0]) for prefix in ("", "Q: ")]
+    assert lengths == [3 + 10, 6 + 10]
+
+
+@torch.no_grad()
+def test_dse_uses_the_published_prompts_and_the_last_token(tmp_path, encoder_of):
+    folder, model = tiny_models.dse(tmp_path)
+    processor = AutoProcessor.from_pretrained(folder)
+    asked = [(page, "What is shown in this image?") for page in PAGES]
+    asked += [(Image.new("RGB", (28, 28)), f"Query: {query}") for query in QUERIES]
+    theirs = []
+    for image, text in asked:
+        prompt = f"<|im_start|>user\n<|vision_start|><|image_pad|><|vision_end|>{text}<|im_end|>\n"
+        inputs = processor(
+            text=[prompt + "<|im_start|>assistant\n<|endoftext|>"], images=[image], do_resize=False, return_tensors="pt"
+        )
+        theirs.append(model(**inputs, output_hidden_states=True).hidden_states[-1][0, -1])
+    assert_same_directions(encode(encoder_of(folder), PAGES, QUERIES), theirs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [SentenceTransformer, MultiVectorEncoder])
+def test_a_packaged_checkpoint_brings_its_own_prompts_and_pooling(tmp_path, encoder_of, kind):
+    model = kind(MINILM, prompts={"query": "find: ", "document": "page: "})
+    model.save(str(tmp_path / "packaged"))
+    encoder = encoder_of(tmp_path / "packaged")
+    shelves = encoder.encode_page_texts(QUERIES), encoder.encode_queries(QUERIES)
+    assert_same_directions(
+        [stored_vectors(shelf, digest(text)) for shelf in shelves for text in QUERIES],
+        [method([text])[0] for method in (model.encode_document, model.encode_query) for text in QUERIES],
+    )
+
+
+@pytest.mark.slow
+@torch.no_grad()
+def test_a_build_mines_page_images_as_colpali_engine_scores_them(tmp_path):
+    model, processor = tiny_models.colsmol(tmp_path / "colsmol")
+    rows = []
+    for at, page in enumerate(Author(seed=4).pages(5)):
+        page.canvas.to_image().save(tmp_path / f"{at}.png")
+        rows.append({"query": page.questions[0], "file": f"{at}.png"})
+    build = Build(tmp_path / "home", "custom")
+    settings = {"model_set": "cpu", "retriever": tmp_path / "colsmol", "query_prefix": "", "ocr": False}
+    build.dbt("build", settings=settings | {"data": [write_pairs(tmp_path, rows)]})
+
+    dataset = build.dataset()
+    pages = [model(**processor.process_images([row["positive_image"]]))[0] for row in dataset]
+    queries = [model(**processor.process_queries([row["query"]]))[0] for row in dataset]
+    scores = processor.score_multi_vector(queries, pages, device="cpu").numpy()
+    assert any(row["neg_row_idxs"] for row in build.negatives())
+    for at, row in enumerate(build.negatives()):
+        ours = [row["positive_score"], *row["neg_scores"]]
+        # Vectors are stored as bf16, and where the hardware has it the model runs in bf16 too.
+        np.testing.assert_allclose(ours, scores[at, [at, *row["neg_row_idxs"]]], atol=0.01 * len(queries[at]))
+        print("GAP", np.abs(ours - scores[at, [at, *row["neg_row_idxs"]]]).max(), ours[0])

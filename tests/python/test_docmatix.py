@@ -1,0 +1,108 @@
+"""The Docmatix-IR recipe: on the demo's raw Docmatix, and at the edge of `docmatix_depth`."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import torch
+from builds import Build
+from test_own_data import write_pairs
+
+from python_steps.cache import digest
+from python_steps.demo.canvas import to_pdf
+from python_steps.demo.pages import Author
+from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.pages.images import content_id
+from python_steps.retrieve.ranking import Corpus, rank
+
+
+def test_the_lines_are_what_a_plain_search_over_all_shards_gives(demo):
+    shards = sorted(demo.home.glob("demo/sources/HuggingFaceM4/Docmatix/data/*"))
+    documents = [document for shard in shards for document in pq.read_table(shard).to_pylist()]
+    page_ids, questions = {}, {}
+    for example, document in enumerate(documents):
+        page_ids |= {f"{example}_{at}": content_id(image["bytes"]) for at, image in enumerate(document["images"])}
+        questions |= {f"{example}_{at}": text["user"] for at, text in enumerate(document["texts"])}
+    encoder = CachedEncoder(demo.settings_in_force(), "dense_retriever")
+    page_shelf, query_shelf = encoder.encode_images({}, None), encoder.encode_queries(questions.values())
+    pages = np.concatenate([stored_vectors(page_shelf, page_id) for page_id in page_ids.values()]).astype(float)
+
+    expected = []
+    for query_id, query in questions.items():
+        best = [list(page_ids)[at] for at in np.argsort(-pages @ stored_vectors(query_shelf, digest(query))[0])[:3]]
+        passages = [{"docid": docid, "title": "", "text": ""} for docid in best]
+        if own := [passage for passage in passages if passage["docid"].split("_")[0] == query_id.split("_")[0]]:
+            others = [passage for passage in passages if passage not in own]
+            expected.append(
+                {"query_id": query_id, "query": query, "positive_passages": own[:1], "negative_passages": others}
+            )
+    assert len(shards) > 1
+    assert demo.docmatix_lines() == expected
+    dropped = demo.sql("select original_id, query from pair_outcomes where outcome = 'too_unspecific'")
+    assert {query_id for query_id, _ in dropped} == questions.keys() - {line["query_id"] for line in expected}
+    assert np.mean([query == "What is the summary of the text?" for _, query in dropped]) > 0.8
+
+
+class Compass:
+    """Page n lies n steps away from the only direction in which queries point."""
+
+    def encode_pages(self, pages):
+        return [torch.tensor([[np.cos(0.5 + int(page) / 100), np.sin(0.5 + int(page) / 100)]]) for page in pages]
+
+    def encode_queries(self, queries, prefix):
+        return [torch.tensor([[1.0, 0]])] * len(queries)
+
+
+def test_a_positive_at_rank_100_is_kept_and_at_rank_101_dropped(demo, run_model, settings_with):
+    settings = settings_with(dense_retriever=demo.settings_in_force().dense_retriever, rebuild_docmatix=True)
+    encoder = CachedEncoder(settings, "dense_retriever")
+    encoder.encoder = Compass()
+    names = [str(number) for number in range(1, 151)]
+    documents = [
+        {"example_idx": int(name), "page_ids": [name], "questions": ["why"] if name in ("100", "101") else []}
+        for name in names
+    ]
+    nothing = {name: demo.table(name).slice(0, 0) for name in ("own_pages", "stg_own_data", "answer_prompts")}
+    pages = run_model(
+        "document_pages", settings=settings.to_table(), stg_docmatix=pa.Table.from_pylist(documents), **nothing
+    )
+    run_model("documents")
+    run_model("document_questions")
+    queries = pa.Table.from_pylist(run_model("questions_to_rank"))
+    corpus = Corpus({name: digest(name) for name in sorted(names)}, lambda: encoder.encode_page_texts(names))
+    rankings = rank(encoder, corpus, queries, pa.Table.from_pylist(pages), queries["depth"][0].as_py())
+
+    found = run_model("found_pages", document_rankings=rankings.read_all())
+    assert sorted((row["original_id"], row["positive_rank"], row["defect"]) for row in found) == [
+        ("100_0", 100, None),
+        ("101_0", None, "too_unspecific"),
+    ]
+    for cap, negatives in [(None, 99), (20, 20), (0, 0)]:
+        [line] = run_model(
+            "docmatix_questions",
+            settings=settings_with(docmatix_negatives=cap).to_table(),
+            pool=pa.Table.from_pylist(found).select(["pair_id", "query", "defect"]),
+        )
+        assert line["positive_docid"] == "100_0"
+        assert line["negative_docids"] == [f"{name}_0" for name in names[:negatives]]
+
+
+@pytest.mark.slow
+def test_find_pages_keeps_a_query_only_if_its_document_ranks_first(tmp_path):
+    pages = Author(seed=3).pages(7)
+    (tmp_path / "a.pdf").write_bytes(to_pdf([page.canvas for page in pages[:3]]))
+    (tmp_path / "b.pdf").write_bytes(to_pdf([page.canvas for page in pages[3:]]))
+    asked = [f"{page.title}: {page.text.partition('.')[0]}" for page in pages]
+    rows = [
+        {"id": "found", "query": asked[2], "file": "a.pdf"},
+        {"id": "named", "query": "The same page", "file": "a.pdf", "page": 3},
+        {"id": "elsewhere", "query": asked[5], "file": "a.pdf"},
+        {"id": "other", "query": "Another page", "file": "b.pdf", "page": 1},
+        {"id": "empty", "query": "", "file": "b.pdf"},
+    ]
+    build = Build(tmp_path / "home", "custom")
+    build.dbt("build", settings={"data": [write_pairs(tmp_path, rows)], "find_pages": True, "model_set": "cpu"})
+    outcomes = {name: rest for name, *rest in build.sql("select original_id, outcome, page_id from pair_outcomes")}
+    assert outcomes["found"] == outcomes["named"]
+    assert (outcomes["elsewhere"], outcomes["empty"]) == (["too_unspecific", None], ["empty_query", None])
+    assert len(build.dataset()) == 3
