@@ -10,9 +10,10 @@ models:
     +materialized: table
     staging:
       +materialized: view
-    # The target docmatix_ir ends at the pool.
-    decontaminate: &vdr_only
+    # The target docmatix_ir ends before these.
+    dedup: &vdr_only
       +enabled: "{{ target.name != 'docmatix_ir' }}"
+    decontaminate: *vdr_only
     cluster: *vdr_only
     sample: *vdr_only
     translate: *vdr_only
@@ -28,6 +29,9 @@ models:
       export_docmatix:
         +enabled: "{{ target.name == 'docmatix_ir' }}"
 
+seeds:
+  +full_refresh: true # or a seed that gains a column would not load into an existing database
+
 vars:
   # The settings of each target, laid over `defaults`. `--vars` overrides any of them: see docs/settings.md.
   recipes:
@@ -37,6 +41,7 @@ vars:
       benchmarks: []
       local_repos: {}
       max_source_files: null
+      max_bad_share: 0.1
       demo_data: false
       rebuild_docmatix: false
       docmatix_depth: 100
@@ -99,10 +104,11 @@ vars:
       docmatix_depth: 3
       sources: [all]
       benchmarks: [vidore]
-      sample_size: 140
+      sample_size: 112
       source_weights: published
-      multilingual_size: 30
-      translated_queries: 14
+      multilingual_size: 24
+      translated_queries: 10
+      translation_spares: 0.4
       candidate_depth: 20
       model_set: cpu
       translator: google/flan-t5-base

@@ -91,7 +91,10 @@ class Checkpoint:
         from transformers.utils import logging
 
         logging.set_verbosity_error()
-        return kind.from_pretrained(self.name, **self.hub_options, **options)
+        try:
+            return kind.from_pretrained(self.name, **self.hub_options, **options)
+        except OSError as error:
+            raise BuildError(f"{self.name} cannot be loaded: {error}") from error
 
     def load_model(self, kind: Any) -> Any:
         """The weights on the fastest device, ready for inference."""

@@ -5,26 +5,63 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 import pyarrow as pa
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Count = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
 PositiveCount = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
 Amount = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(strict=True, ge=0, le=1)]
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])]
+AsList = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value or [])
+Names = Annotated[list[str], AsList]
 
 
-class Settings(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+
+class OwnSource(Strict):
+    """One entry of `data` or `benchmarks`. Once resolved, a dataset has `files`, and a pairs file has none."""
+
+    path: str | None = None
+    repo: str | None = None
+    revision: str | None = None
+    split: str | None = None
+    files: str | None = None
+    name: str | None = None
+    language: str = "en"
+
+    # The user's name for each column.
+    query: str | None = None
+    file: str | None = None
+    image: str | None = None
+    page: str | None = None
+    lang: str | None = None
+    id: str | None = None
+    text: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def from_path(cls, entry: Any) -> Any:
+        return {"path": str(entry)} if isinstance(entry, str | int) else entry
+
+    @property
+    def is_pairs_file(self) -> bool:
+        return self.path is not None and self.files is None
+
+    def column(self, role: str) -> str:
+        return getattr(self, role) or role
+
+
+class Settings(Strict):
     target: str
     database: str
 
-    data: Names
+    data: Annotated[list[OwnSource], AsList]
     sources: Names
-    benchmarks: Names
+    benchmarks: Annotated[list[OwnSource], AsList]
     local_repos: dict[str, str]
     max_source_files: PositiveCount | None
+    max_bad_share: Share
     demo_data: bool
 
     rebuild_docmatix: bool
@@ -76,9 +113,7 @@ class Settings(BaseModel):
         return Path(self.database).parent / "cache"
 
     def to_table(self) -> pa.Table:
-        fields = type(self).model_fields
-        schema = pa.schema({name: arrow_type(field.annotation) for name, field in fields.items()})
-        return pa.Table.from_pylist([self.model_dump()], schema)
+        return pa.Table.from_pylist([self.model_dump()], pa.schema(arrow_type(type(self))))
 
     @classmethod
     def from_table(cls, table: pa.Table) -> Self:
@@ -96,4 +131,6 @@ def arrow_type(annotation: Any) -> pa.DataType:
         return pa.list_(arrow_type(arguments[0]))
     if origin is dict:
         return pa.map_(*map(arrow_type, arguments))
+    if issubclass(annotation, BaseModel):
+        return pa.struct({name: arrow_type(field.annotation) for name, field in annotation.model_fields.items()})
     return {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}[annotation]

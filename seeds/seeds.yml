@@ -22,7 +22,7 @@ seeds:
       column_types: {revision: varchar}
 
   - name: languages
-    description: One row per two-letter language code, with the English name that a translator is given.
+    description: One row per language, with the English name that a translator is given. From the Unicode CLDR.
 
   - name: answer_prompts
     description: One row per instruction that The Cauldron appends to questions, on a line of its own.

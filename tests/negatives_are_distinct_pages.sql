@@ -4,7 +4,7 @@ with negatives as (
 
 select
     row_idx,
-    page_id
+    copy_group
 from negatives
-group by row_idx, page_id
+group by row_idx, copy_group
 having count(*) > 1

@@ -2,6 +2,14 @@ with negatives as (
     {{ negative_pages() }}
 ),
 
+known_positives as (
+    select
+        known.normalized_query,
+        coalesce(copy_groups.copy_group, known.page_id) as copy_group
+    from {{ ref('known_positives') }} as known
+    left join {{ ref('copy_groups') }} as copy_groups using (page_id)
+),
+
 english as (
     select * from {{ ref('train_pairs') }}
 ),
@@ -10,7 +18,7 @@ english as (
 wordings as (
     select
         negatives.row_idx,
-        negatives.page_id,
+        negatives.copy_group,
         unnest([negatives.query, english.query]) as query
     from negatives
     left join english on negatives.english_query_id = english.query_id
@@ -25,4 +33,4 @@ normalized as (
 
 select normalized.*
 from normalized
-semi join {{ ref('known_positives') }} using (normalized_query, page_id)
+semi join known_positives using (normalized_query, copy_group)

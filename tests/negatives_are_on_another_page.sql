@@ -3,4 +3,4 @@ with negatives as (
 )
 
 select * from negatives
-where page_id = positive_page_id
+where copy_group = positive_copy_group

@@ -3,4 +3,4 @@ with negatives as (
 )
 
 select * from negatives
-where page_id is null
+where copy_group is null

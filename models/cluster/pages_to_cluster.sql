@@ -25,10 +25,7 @@ pages as (
 )
 
 select
-    pages.page_id,
-    pages.path,
-    pages.file_row,
-    pages.image_index,
+    {{ page_location() }},
     bool_or(wanted.is_fitted) as is_fitted
 from wanted
 inner join pages using (page_id)

@@ -1,16 +1,16 @@
 -- One row per distinct query of the benchmarks, cleaned as the pool's queries are.
-with vidore as (
+with queries as (
     select
         dataset as benchmark,
         fields ->> 'query' as query
     from {{ ref('source_rows') }}
+    where contains(part, 'benchmark')
+    union all
+    select
+        dataset as benchmark,
+        query
+    from {{ ref('own_rows') }}
     where part = 'benchmark'
-),
-
-queries as (
-    select * from vidore
-    union all by name
-    select * from {{ ref('own_benchmark_rows') }}
 ),
 
 cleaned as (

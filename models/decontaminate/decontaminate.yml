@@ -1,5 +1,7 @@
 models:
   - name: benchmark_queries
     description: One row per distinct normalised query of the `benchmarks`, with a benchmark that holds it.
+  - name: leaked_pages
+    description: One row per page that is in a benchmark, byte for byte or as a near-copy, with what it matches.
   - name: clean_pairs
-    description: One row per unique pair whose query is in no benchmark.
+    description: One row per unique pair whose query and page are in no benchmark.

@@ -17,7 +17,14 @@ own as (
         page_number - 1 as page_index,
         page_id
     from {{ ref('own_pages') }}
-    where exists (select 1 from {{ ref('stg_own_data') }} as pairs where pairs.page_number is null)
+    where
+        is_for_pairs
+        and exists (select 1 from {{ ref('stg_own_data') }} as pairs where pairs.page_number is null)
+),
+
+sound_pages as (
+    select * from {{ ref('pages') }}
+    where defect is null
 ),
 
 all_pages as (
@@ -31,4 +38,4 @@ select
     -- A page that occurs in several documents is ranked once, under its first place.
     min({{ page_number('document_id', 'page_index') }}) over (partition by corpus, page_id) as page_number
 from all_pages
-where page_id is not null
+semi join sound_pages using (page_id)

@@ -15,10 +15,11 @@ found as (
 )
 
 select
-    pairs.* exclude (pairs.file_id, pairs.page_number),
+    pairs.* exclude (pairs.file_id, pairs.page_number, pairs.defect, pairs.reason),
     coalesce(named.page_id, found.page_id) as page_id,
     found.related_page_ids,
-    found.defect
+    coalesce(pairs.defect, named.defect, found.defect) as defect,
+    coalesce(pairs.reason, named.reason) as reason
 from pairs
 left join named using (file_id, page_number)
 left join found using (source_dataset, source_row)

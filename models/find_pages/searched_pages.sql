@@ -13,9 +13,6 @@ pages as (
 select
     document_pages.corpus,
     document_pages.page_number,
-    pages.page_id,
-    pages.path,
-    pages.file_row,
-    pages.image_index
+    {{ page_location() }}
 from document_pages
 inner join pages using (page_id)

@@ -2,9 +2,10 @@
 with first_rows as (
     select
         page_id,
+        copy_group,
         min(row_idx) as first_row_idx
     from {{ ref('numbered_rows') }}
-    group by page_id
+    group by page_id, copy_group
 ),
 
 source_texts as (
@@ -21,7 +22,9 @@ pages as (
 )
 
 select
-    pages.*,
+    {{ page_location() }},
+    pages.text_layer,
+    first_rows.copy_group,
     first_rows.first_row_idx,
     source_texts.source_text
 from first_rows

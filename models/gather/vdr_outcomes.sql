@@ -13,6 +13,10 @@ benchmark_queries as (
     select * from {{ ref('benchmark_queries') }}
 ),
 
+leaked_pages as (
+    select * from {{ ref('leaked_pages') }}
+),
+
 translations as (
     select * from {{ ref('checked_translations') }}
 ),
@@ -32,14 +36,21 @@ select
         when pool.defect is not null then pool.defect
         when duplicate_pairs.pair_id is not null then 'duplicate'
         when benchmark_queries.benchmark is not null then 'benchmark_query'
+        when leaked_pages.page_id is not null then 'benchmark_page'
         when numbered_rows.row_idx is null then 'not_sampled'
         else 'kept'
     end as outcome,
-    if(pool.defect is null, coalesce(duplicate_pairs.duplicate_of, benchmark_queries.benchmark), pool.origin) as detail,
+    case outcome
+        when 'duplicate' then duplicate_pairs.duplicate_of
+        when 'benchmark_query' then benchmark_queries.benchmark
+        when 'benchmark_page' then leaked_pages.origin
+        else pool.detail
+    end as detail,
     numbered_rows.row_idx
 from pool
 left join duplicate_pairs on pool.pair_id = duplicate_pairs.pair_id
 left join benchmark_queries on pool.normalized_query = benchmark_queries.normalized_query
+left join leaked_pages on pool.page_id = leaked_pages.page_id
 left join numbered_rows on pool.pair_id = numbered_rows.pair_id
 
 union all

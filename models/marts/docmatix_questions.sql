@@ -19,6 +19,10 @@ documents as (
     select * from {{ ref('documents') }}
 ),
 
+barred_pages as (
+    select * from {{ ref('barred_docmatix_pages') }}
+),
+
 questions as (
     select
         found_pages.source_row,
@@ -26,12 +30,14 @@ questions as (
         kept.query,
         {{ page_number('found_pages.document_id', 'found_pages.page_index') }} as positive,
         found_pages.positive_rank,
-        list_filter(rankings.page_numbers, lambda page: not list_contains(documents.page_numbers, page)) as negatives,
+        list_concat(documents.page_numbers, barred_pages.page_numbers) as barred,
+        list_filter(rankings.page_numbers, lambda page: not list_contains(barred, page)) as negatives,
         coalesce({{ setting('docmatix_negatives') }}, len(negatives)) as most_negatives
     from rankings
     inner join found_pages on rankings.query_id = found_pages.pair_id
     inner join kept using (pair_id)
     inner join documents using (corpus, document_id)
+    left join barred_pages using (pair_id)
 )
 
 select

@@ -129,11 +129,22 @@ models:
                   - too_unspecific
                   - page_not_fetched
                   - missing_page
+                  - missing_file
+                  - unreadable_page
+                  - encrypted_pdf
+                  - page_out_of_range
+                  - oversized_page
                   - duplicate
                   - benchmark_query
+                  - benchmark_page
                   - not_sampled
                   - empty_translation
                   - cut_off_translation
+                  - copied_translation
+                  - commented_translation
+                  - wrong_language
+                  - answered_translation
+                  - changed_number
                   - spare_translation
       - name: detail
         description: The pair that it duplicates, the benchmark that it matches, or the row of the pairs file at fault.

@@ -7,7 +7,7 @@
         lang,
         page_id,
         coalesce(defect, 'kept') as outcome,
-        null::varchar as detail,
+        detail,
         null::bigint as row_idx
     from {{ ref('pool') }}
 {% else %}

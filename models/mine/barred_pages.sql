@@ -1,10 +1,14 @@
--- One row per exported query text and exported page that may answer it, and so is never its negative.
+-- One row per exported query text and exported page that may answer it, or a near-copy, which is never its negative.
 with numbered_rows as (
     select * from {{ ref('numbered_rows') }}
 ),
 
 known_positives as (
-    select * from {{ ref('known_positives') }}
+    select
+        known.normalized_query,
+        coalesce(copy_groups.copy_group, known.page_id) as copy_group
+    from {{ ref('known_positives') }} as known
+    left join {{ ref('copy_groups') }} as copy_groups using (page_id)
 ),
 
 pages as (
@@ -30,4 +34,4 @@ select distinct
     pages.first_row_idx as page_number
 from meanings
 inner join known_positives on meanings.meaning = known_positives.normalized_query
-inner join pages using (page_id)
+inner join pages using (copy_group)

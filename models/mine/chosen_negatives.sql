@@ -11,8 +11,22 @@ barred_pages as (
     select * from {{ ref('barred_pages') }}
 ),
 
+copies as (
+    select
+        first_row_idx as page_number,
+        copy_group
+    from {{ ref('exported_pages') }}
+    qualify count(*) over (partition by copy_group) > 1
+),
+
+repeats as (
+    select * from ({{ retrieved_copies('rankings', 'copies') }}) as retrieved
+    where is_repeat
+),
+
 candidates as (
     select
+        numbered_rows.query_id,
         numbered_rows.row_idx,
         numbered_rows.normalized_query,
         rankings.positive_scores[1] as positive_score,
@@ -30,6 +44,7 @@ select
     candidates.candidate_rank
 from candidates
 anti join barred_pages using (normalized_query, page_number)
+anti join repeats using (query_id, page_number)
 -- Within a millionth is a tie: a copy of the positive can differ by that much through fp32 rounding.
 where
     candidates.score

@@ -25,9 +25,11 @@ unit_tests:
           - {normalized_query: price, page_id: p}
           - {normalized_query: price, page_id: not_exported}
           - {normalized_query: cost, page_id: q}
-          - {normalized_query: prix, page_id: r}
+          - {normalized_query: prix, page_id: copy_of_r}
       - input: ref('exported_pages')
-        rows: [{page_id: p, first_row_idx: 0}, {page_id: q, first_row_idx: 1}, {page_id: r, first_row_idx: 2}]
+        rows: [{copy_group: p, first_row_idx: 0}, {copy_group: q, first_row_idx: 1}, {copy_group: r, first_row_idx: 2}]
+      - input: ref('copy_groups')
+        rows: [{page_id: copy_of_r, copy_group: r}]
     expect:
       rows:
         - {normalized_query: price, page_number: 0}
@@ -49,9 +51,12 @@ unit_tests:
       - &barred_pages
         input: ref('barred_pages')
         rows: [{normalized_query: q, page_number: 0}, {normalized_query: q, page_number: 4}]
+      - &exported_pages
+        input: ref('exported_pages')
+        rows: [{first_row_idx: 5, copy_group: g}, {first_row_idx: 7, copy_group: g}]
       - input: ref('rankings')
         rows:
-          - {query_id: a, positive_scores: [8], page_numbers: [2, 0, 3, 4, 5, 6, 7], scores: [9, 8, 8, 7, 6, 5, 4]}
+          - {query_id: a, positive_scores: [8], page_numbers: [2, 0, 3, 4, 5, 7, 6], scores: [9, 8, 8, 7, 6, 5.5, 5]}
           - {query_id: b, positive_scores: "[null]", page_numbers: [2, 3], scores: [9, 8]}
     expect:
       rows:
@@ -65,6 +70,7 @@ unit_tests:
         rows: [{negatives: 4, margin: 0.1}]
       - *numbered_rows
       - *barred_pages
+      - *exported_pages
       - input: ref('rankings')
         rows:
           - {query_id: a, positive_scores: [10], page_numbers: [2, 3], scores: [9.5, 8.5]}

@@ -7,22 +7,24 @@ models:
     description: >
       One row per source pair, with its query stripped of answer prompts, its `normalized_query` and its
       `query_id`. `defect` marks a pair without a query or a page, and says why.
+  - name: bad_page_counts
+    description: One row per source with missing or unusable pages, with their `share` of its pairs.
   - name: pool_faults
     description: One row per reason why the pool cannot be built on. Any row stops the build.
   - name: pages
-    description: One row per distinct page of any source, with where its bytes lie.
+    description: One row per distinct page of any source or benchmark, with where it lies and its fingerprint or defect.
   - name: known_positives
     description: One row per normalised query and page that any source gives for it, before dedup and sampling.
-  - name: duplicate_pairs
-    description: One row per pair that repeats another's normalised query and page, with the pair that survives.
-  - name: unique_pairs
-    description: One row per distinct normalised query and page.
 
 unit_tests:
   - name: queries_are_cleaned_and_normalised
     model: pool
     given:
       - input: ref('answer_prompts')
+      - input: ref('languages')
+        rows: [{lang: de, language: German, other_codes: deu ger}, {lang: fr, language: French}]
+      - input: ref('pages')
+        rows: [{page_id: cut, defect: unreadable_page}]
       - input: ref('sources_in_use')
         rows: [{source_dataset: s, lang: en}]
       - input: ref('source_pairs')
@@ -34,6 +36,7 @@ unit_tests:
           - {source_dataset: s, page_id: p, query: " ?\t"}
           - {source_dataset: s, page_id: p, query: null}
           - {source_dataset: s, page_id: null, query: "Where?"}
+          - {source_dataset: s, page_id: cut, query: "When?"}
     expect:
       rows:
         - {normalized_query: who won, defect: null}
@@ -43,21 +46,26 @@ unit_tests:
         - {normalized_query: "", defect: empty_query}
         - {normalized_query: "", defect: empty_query}
         - {normalized_query: where, defect: missing_page}
+        - {normalized_query: when, defect: unreadable_page}
 
-  - name: the_first_source_survives_then_the_lowest_id
-    model: duplicate_pairs
+  - name: a_language_may_be_spelled_in_several_ways
+    model: pool
     given:
-      - input: ref('pool')
-        rows:
-          - {pair_id: late_source, query_id: x, source_dataset: b, priority: 2, original_id: "1"}
-          - {pair_id: ten, query_id: x, source_dataset: a, priority: 1, original_id: "10"}
-          - {pair_id: nine, query_id: x, source_dataset: a, priority: 1, original_id: "9"}
-          - {pair_id: alone, query_id: y, source_dataset: b, priority: 2, original_id: "2"}
-          - {pair_id: empty, query_id: y, source_dataset: a, priority: 1, original_id: "3", defect: empty_query}
+      - input: ref('answer_prompts')
+      - input: ref('languages')
+        rows: [{lang: de, language: German, other_codes: deu ger}, {lang: fr, language: French}]
+      - input: ref('pages')
+        rows: []
+      - input: ref('sources_in_use')
+        rows: [{source_dataset: s}]
+      - input: ref('source_pairs')
+        format: sql
+        rows: >
+          select 's' as source_dataset, 0 as source_row, '' as original_id, 'q' as query, 'p' as page_id,
+          []::varchar[] as related_page_ids, '' as source_text, '' as origin, null::varchar as defect, '' as reason,
+          unnest(['EN', 'pt-BR', 'zh_Hant', 'ger', 'French', 'yue', 'xx']) as lang
     expect:
-      rows:
-        - {pair_id: ten, duplicate_of: a 9}
-        - {pair_id: late_source, duplicate_of: a 9}
+      rows: [{lang: en}, {lang: pt}, {lang: zh}, {lang: de}, {lang: fr}, {lang: yue}, {lang: xx}]
 
   - name: every_page_that_a_source_gives_is_known
     model: known_positives

@@ -13,6 +13,11 @@ languages as (
     select * from {{ ref('languages') }}
 ),
 
+failed_sources as (
+    select * from {{ ref('bad_page_counts') }}
+    where share > {{ setting('max_bad_share') }}
+),
+
 usable_pairs as (
     select * from pool
     where defect is null
@@ -20,7 +25,7 @@ usable_pairs as (
 
 select
     format(
-        '{}: lang ''{}'' is not a two-letter language code such as en or fr.',
+        '{}: lang ''{}'' is not a language of seeds/languages.csv, such as en or fr.',
         min_by(coalesce(pool.origin, pool.source_dataset), pool.source_row), pool.lang
     ) as message
 from pool
@@ -37,21 +42,14 @@ select
     ) as message
 from sources
 anti join usable_pairs using (source_dataset)
+anti join failed_sources using (source_dataset)
 where sources.is_partly_fetched is not true
 
 union all
 
--- Where pairs point into a corpus by id, ids that mean something else would show as missing pages.
 select
     format(
-        '{} has no page for {} of its {} queries, such as that with id {}. Its files do not fit together: '
-        || 'check its revisions in seeds/sources.csv, and local_repos.',
-        source_dataset,
-        count(*) filter (defect = 'missing_page'),
-        count(*),
-        min(original_id) filter (defect = 'missing_page')
+        '{} That is over max_bad_share {}. Check the source, or raise that setting to go on without them.',
+        message, {{ setting('max_bad_share') }}
     ) as message
-from pool
-where normalized_query <> ''
-group by source_dataset
-having count(*) filter (defect = 'missing_page') > 0.1 * count(*)
+from failed_sources

@@ -8,6 +8,7 @@
     'stg_wiki_ss_nq',
     'stg_vdr_multilingual',
     'own_pairs',
+    'stg_own_datasets',
 ] %}
 {{ config(materialized='view') }}
 

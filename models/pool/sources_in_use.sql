@@ -7,19 +7,13 @@ with published as (
     where list_contains({{ setting('sources') }}, source_dataset)
 ),
 
-own_files as (
-    select
-        parse_path(unnest(data))[-2] as source_dataset,
-        generate_subscripts(data, 1) as place
-    from {{ ref('settings') }}
-),
-
 own as (
     select
-        source_dataset,
+        name as source_dataset,
         min(place) + (select coalesce(max(published.priority), 0) from published) as priority
-    from own_files
-    group by source_dataset
+    from {{ ref('own_sources') }}
+    where part = 'pairs'
+    group by name
 )
 
 select * from published

@@ -1,24 +1,25 @@
--- One row per page of own files that a pair names. If any pair's page is to be found, every page of every file.
-with own_rows as (
+-- One row per page of own files that a row means. If any pair's page is to be found, every page of every pair's file.
+with choices as (
     select
         *,
-        bool_or(page_number is null) over () as is_searched
-    from {{ ref('own_rows') }}
+        page_number is null or (part = 'pairs' and bool_or(page_number is null) over (partition by part)) as is_whole
+    from {{ ref('own_page_choices') }}
+    where file_id is not null and defect is null
 ),
 
 files as (
     select
         file_id,
         is_pdf,
+        fingerprint,
         min(source_file) as source_file,
-        if(is_searched, generate_series(1, page_count), list(distinct page_number)) as page_numbers
-    from own_rows
-    group by file_id, is_pdf, page_count, is_searched
+        bool_or(part = 'pairs') as is_for_pairs,
+        if(bool_or(is_whole), generate_series(1, page_count), list(distinct page_number)) as page_numbers
+    from choices
+    group by file_id, is_pdf, fingerprint, page_count
 )
 
 select
-    file_id,
-    is_pdf,
-    source_file,
+    * exclude (page_numbers),
     unnest(page_numbers) as page_number
 from files

@@ -1,19 +1,23 @@
 models:
   - name: demo_repos
     description: One row per repository that the demo generated a stand-in for. Empty unless `demo_data` is set.
+  - name: own_sources
+    description: One row per entry of `data` or `benchmarks`.
   - name: repo_parts
-    description: One row per set of repository files to read, which is a source's pairs, its corpus, or a benchmark.
+    description: One row per set of dataset files to read, such as a source's pairs, its corpus, or a benchmark's pages.
   - name: source_files
-    description: One row per file of a published source or benchmark, fetched and checked for its columns.
+    description: One row per such file, fetched and checked for its columns.
   - name: source_rows
     description: >
-      One row per row of those files. `fields` holds its text columns as JSON and `page_ids` the hash of each of
-      its images. `source_row` counts from 0 through all files of the part.
+      One row per row of those files. `fields` holds its text columns as JSON, `page_ids` the hash of each of its
+      images, and `pages` their fingerprints or defects. `source_row` counts from 0 through all files of the part.
   - name: own_rows
-    description: One row per pair in `data`, as text, with its file identified by content.
+    description: One row per row of a pairs file in `data` or `benchmarks`, as text, with its file identified by content.
+  - name: own_faults
+    description: One row per reason why those rows are ambiguous. Any row stops the build.
+  - name: own_page_choices
+    description: One row per row of a pairs file. `page_number` is null where it means the whole document.
   - name: own_pages_to_read
-    description: One row per page of those files that the build needs.
+    description: One row per page of own files that the build needs.
   - name: own_pages
     description: One row per such page, identified and, for a PDF, rendered.
-  - name: own_benchmark_rows
-    description: One row per query of the `benchmarks` that are pairs files.

@@ -1,4 +1,4 @@
--- One row per set of repository files that this build reads, with its local copy if there is one.
+-- One row per set of dataset files that this build reads, with its local copy if there is one.
 with sources as (
     select
         *,
@@ -7,16 +7,20 @@ with sources as (
     where list_contains({{ setting('sources') }}, source_dataset)
 ),
 
+own_sources as (
+    select * from {{ ref('own_sources') }}
+),
+
 vidore_repos as (
     select * from {{ ref('vidore_repos') }}
-    where list_contains({{ setting('benchmarks') }}, 'vidore')
+    where exists (select 1 from own_sources where own_sources.path is null and own_sources.repo is null)
 ),
 
 demo_repos as (
     select * from {{ ref('demo_repos') }}
 ),
 
-parts as (
+published as (
     select
         source_dataset as dataset,
         'pairs' as part,
@@ -39,12 +43,45 @@ parts as (
     union all
     select
         repo as dataset,
-        'benchmark' as part,
+        unnest(['benchmark_queries', 'benchmark_pages']) as part,
         repo,
         revision,
-        query_files as files,
-        'query' as read_columns
+        unnest([query_files, page_files]) as files,
+        unnest(['query', 'image']) as read_columns
     from vidore_repos
+),
+
+-- A column that the user named must be there. One with its usual name is read if it is.
+own as (
+    select
+        name as dataset,
+        'own_' || part as part,
+        repo,
+        revision,
+        files,
+        path as folder,
+        map_from_entries(list_filter(
+            [
+                ('query', coalesce(query, 'query')),
+                ('image', coalesce(image, if(own_sources.part = 'pairs', 'image', null))),
+                ('id', id),
+                ('lang', lang),
+                ('text', text)
+            ],
+            lambda entry: entry[2] is not null
+        )) as read_columns,
+        ['image', 'id', 'lang', 'text'] as optional_columns
+    from own_sources
+    where files is not null
+),
+
+parts as (
+    select
+        * exclude (read_columns),
+        map(string_split(read_columns, ' '), string_split(read_columns, ' ')) as read_columns
+    from published
+    union all by name
+    select * from own
 )
 
 select
@@ -53,10 +90,11 @@ select
     parts.repo,
     parts.revision,
     parts.files,
-    string_split(parts.read_columns, ' ') as read_columns,
+    parts.read_columns,
+    coalesce(parts.optional_columns, []) as optional_columns,
     -- A trial still reads every benchmark in full.
-    if(parts.part = 'benchmark', null, {{ setting('max_source_files') }}) as most_files,
-    coalesce(map_extract_value({{ setting('local_repos') }}, parts.repo), demo_repos.folder) as folder
+    if(contains(parts.part, 'benchmark'), null, {{ setting('max_source_files') }}) as most_files,
+    coalesce(parts.folder, map_extract_value({{ setting('local_repos') }}, parts.repo), demo_repos.folder) as folder
 from parts
 left join demo_repos using (repo)
 order by parts.part, parts.dataset

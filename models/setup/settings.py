@@ -7,6 +7,7 @@ def model(dbt, session):
     sources = dbt.ref("sources")
     languages = dbt.ref("languages")
     model_sets = dbt.ref("model_sets")
+    vidore_repos = dbt.ref("vidore_repos")
     return run_step(
         session,
         resolve_settings,
@@ -14,4 +15,5 @@ def model(dbt, session):
         sources=sources,
         languages=languages,
         model_sets=model_sets,
+        vidore_repos=vidore_repos,
     )

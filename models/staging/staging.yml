@@ -19,6 +19,8 @@ models:
     description: One row per page of VDR-multilingual, in all five languages. Many have no query.
   - name: stg_own_data
     description: One row per pair of the user's own pairs files. `own_pairs` adds its page.
+  - name: stg_own_datasets
+    description: One row per pair of the user's own datasets, which hold their images.
 
 unit_tests:
   - name: docmatix_ids_point_at_a_row_and_an_image

@@ -3,8 +3,8 @@ with requests as (
     select * from {{ ref('translation_requests') }}
 ),
 
-raw_translations as (
-    select * from {{ ref('raw_translations') }}
+judged as (
+    select * from {{ ref('judged_translations') }}
 ),
 
 benchmark_queries as (
@@ -18,11 +18,12 @@ sampled_pairs as (
 translations as (
     select
         requests.* exclude (query, language),
-        raw_translations.is_cut_off,
-        {{ trim_space('raw_translations.translation') }} as query,
-        {{ normalize('raw_translations.translation') }} as normalized_query
+        judged.translation as query,
+        judged.normalized_translation as normalized_query,
+        judged.defect as own_defect,
+        judged.detail as own_detail
     from requests
-    inner join raw_translations using (query, language)
+    inner join judged using (query, language)
 ),
 
 matched as (
@@ -39,20 +40,19 @@ matched as (
         ) as duplicate_of
     from translations
     left join benchmark_queries using (normalized_query)
-    left join sampled_pairs using (normalized_query, page_id)
+    left join sampled_pairs using (normalized_query, copy_group)
     window alike as (
-        partition by translations.normalized_query, translations.page_id, translations.is_cut_off
+        partition by translations.normalized_query, translations.copy_group, translations.own_defect
         order by translations.place, translations.language_place
     )
 )
 
 select
-    * exclude (is_cut_off, benchmark, duplicate_of, language_place),
+    * exclude (own_defect, own_detail, benchmark, duplicate_of, language_place),
     case
-        when normalized_query = '' then 'empty_translation'
-        when is_cut_off then 'cut_off_translation'
+        when own_defect is not null then own_defect
         when benchmark is not null then 'benchmark_query'
         when duplicate_of is not null then 'duplicate'
     end as defect,
-    case defect when 'benchmark_query' then benchmark when 'duplicate' then duplicate_of end as detail
+    if(own_defect is null, coalesce(benchmark, duplicate_of), own_detail) as detail
 from matched

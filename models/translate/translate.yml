@@ -2,7 +2,9 @@ models:
   - name: translation_requests
     description: One row per English pair to translate, spares included, and language.
   - name: raw_translations
-    description: One row per distinct query and language, with the translator's output.
+    description: One row per distinct query and language, with the translator's output and its detected language.
+  - name: judged_translations
+    description: One row per distinct query and language, with its `defect` if the output is no translation.
   - name: checked_translations
     description: One row per attempted translation, with its `defect` if it cannot be used.
   - name: kept_translations
@@ -16,34 +18,31 @@ unit_tests:
     given:
       - input: ref('translation_requests')
         rows:
-          - {query_id: good, query: a, language: French, page_id: p, place: 1, source_dataset: s_fr, original_id: "1"}
-          - {query_id: repeat, query: b, language: French, page_id: p, place: 2}
-          - {query_id: other_page, query: b, language: French, page_id: q, place: 3}
-          - {query_id: leak, query: c, language: French, page_id: p, place: 4}
-          - {query_id: copy, query: d, language: French, page_id: p, place: 5}
-          - {query_id: blank, query: e, language: French, page_id: p, place: 6}
-          - {query_id: long, query: f, language: French, page_id: p, place: 7}
-      - input: ref('raw_translations')
+          - {query_id: good, query: a, language: French, copy_group: p, place: 1, source_dataset: s, original_id: "1"}
+          - {query_id: repeat, query: b, language: French, copy_group: p, place: 2}
+          - {query_id: other_page, query: b, language: French, copy_group: q, place: 3}
+          - {query_id: leak, query: c, language: French, copy_group: p, place: 4}
+          - {query_id: copy, query: d, language: French, copy_group: p, place: 5}
+          - {query_id: spanish, query: e, language: French, copy_group: p, place: 6}
+      - input: ref('judged_translations')
         rows:
-          - {query: a, language: French, translation: "Quel prix ?", is_cut_off: false}
-          - {query: b, language: French, translation: quel prix, is_cut_off: false}
-          - {query: c, language: French, translation: "« Où ? »", is_cut_off: false}
-          - {query: d, language: French, translation: D, is_cut_off: false}
-          - {query: e, language: French, translation: " ", is_cut_off: false}
-          - {query: f, language: French, translation: et et et, is_cut_off: true}
+          - {query: a, language: French, normalized_translation: quel prix}
+          - {query: b, language: French, normalized_translation: quel prix}
+          - {query: c, language: French, normalized_translation: où}
+          - {query: d, language: French, normalized_translation: d}
+          - {query: e, language: French, defect: wrong_language, detail: es}
       - input: ref('benchmark_queries')
         rows: [{normalized_query: où, benchmark: v3}]
       - input: ref('sampled_pairs')
-        rows: [{normalized_query: d, page_id: p, source_dataset: s, original_id: "5"}]
+        rows: [{normalized_query: d, copy_group: p, source_dataset: s, original_id: "5"}]
     expect:
       rows:
         - {query_id: good, defect: null, detail: null}
-        - {query_id: repeat, defect: duplicate, detail: s_fr 1}
+        - {query_id: repeat, defect: duplicate, detail: s 1}
         - {query_id: other_page, defect: null, detail: null}
         - {query_id: leak, defect: benchmark_query, detail: v3}
         - {query_id: copy, defect: duplicate, detail: s 5}
-        - {query_id: blank, defect: empty_translation, detail: null}
-        - {query_id: long, defect: cut_off_translation, detail: null}
+        - {query_id: spanish, defect: wrong_language, detail: es}
 
   - name: a_spare_from_the_same_cluster_replaces_a_dropped_translation
     model: kept_translations

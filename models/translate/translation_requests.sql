@@ -30,6 +30,7 @@ select
     chosen.original_id,
     chosen.query,
     chosen.page_id,
+    chosen.copy_group,
     chosen.cluster_id,
     chosen.place,
     languages.lang,

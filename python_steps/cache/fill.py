@@ -38,8 +38,7 @@ def fill(
     Batches follow the order of `items` and a chunk holds whole batches, so a resumed build forms the same
     batches as an undisturbed one.
     """
-    shelf.discard_damaged(items)
-    missing = [key for key in items if key not in shelf]
+    missing = shelf.missing(items)
     if not missing:
         return
 

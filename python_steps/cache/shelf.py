@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,6 +51,9 @@ class Shelf:
         chunk, row = self._places[key]
         return chunk.rows[column][row].as_py()
 
+    def row(self, key: str) -> dict[str, Any]:
+        return {column: self.value(key, column) for column in self.schema.names[1:]}
+
     def add(self, batches: Sequence[pa.RecordBatch]) -> None:
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, self.schema) as writer:
@@ -67,6 +70,11 @@ class Shelf:
             self._open(draft.replace(self.folder / f"{xxhash.xxh3_128_hexdigest(content)}.arrow"))
         finally:
             draft.unlink(missing_ok=True)
+
+    def missing(self, keys: Collection[str]) -> list[str]:
+        """Those of `keys` that have no sound result."""
+        self.discard_damaged(keys)
+        return [key for key in keys if key not in self._places]
 
     def discard_damaged(self, keys: Iterable[str]) -> None:
         """Check the chunks that hold `keys` against their names, and delete those that differ."""

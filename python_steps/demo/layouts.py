@@ -19,7 +19,7 @@ def passage(docid: str, page: Page | None = None) -> dict[str, str]:
 
 def write_docmatix(root: Path, author: Author) -> list[str]:
     documents, questions = [], []
-    for example in range(36):
+    for example in range(24):
         pages = author.pages(1 + example % 4)
         asked = [(index, question) for index, page in enumerate(pages) for question in page.questions[: 1 + index % 2]]
         texts = [question for _, question in asked] + ["What is the summary of the text?"]
@@ -36,7 +36,7 @@ def write_docmatix(root: Path, author: Author) -> list[str]:
                 "query_id": f"{example}_{number}",
                 "query": question,
                 "positive_passages": [passage(f"{example}_{index}")],
-                "negative_passages": [passage(f"{(example + step) % 36}_0") for step in (1, 2)],
+                "negative_passages": [passage(f"{(example + step) % 24}_0") for step in (1, 2)],
             }
             for number, (index, question) in enumerate(asked)
         ]
@@ -46,17 +46,24 @@ def write_docmatix(root: Path, author: Author) -> list[str]:
     return [str(questions[3]["query"])]
 
 
-def write_visrag_synthetic(root: Path, author: Author) -> list[str]:
-    pages = author.pages(56)
+def write_visrag_synthetic(root: Path, author: Author, leaked: list[Page]) -> list[str]:
+    """`leaked` pages are in benchmarks too."""
+    pages = author.pages(36) + leaked
     queries = [page.questions[0] for page in pages]
     pairs = [*zip(queries, pages, strict=True), ("  ", pages[0]), (queries[1].upper(), pages[1])]
-    rows = [{"query": query, "image": page.image("JPEG"), "source": "Textbooks"} for query, page in pairs]
+    rows: list[dict[str, Any]] = [
+        {"query": query, "image": page.image("JPEG"), "source": "Textbooks"} for query, page in pairs
+    ]
+    # Smaller copies: one repeats a pair, the others bring a new question. And one file is cut short.
+    rows += [rows[2] | {"image": pages[2].image("JPEG", 0.6)}]
+    rows += [rows[0] | {"query": page.questions[1], "image": page.image("JPEG", 0.8)} for page in pages[8:16]]
+    rows += [rows[3] | {"image": {"bytes": (pages[3].image("JPEG")["bytes"] or b"")[:-900], "path": None}}]
     write_shards(root / "openbmb/VisRAG-Ret-Train-Synthetic-data/data", TRAIN, rows, 2)
     return queries[5:7]
 
 
 def write_visrag_in_domain(root: Path, author: Author, shared: list[Page]) -> list[str]:
-    pages = shared + author.pages(40)
+    pages = shared + author.pages(30)
     pairs = [(question, page) for at, page in enumerate(pages) for question in page.questions[: 1 + (at % 5 == 0)]]
     pairs += [("How many regions does the chart compare?", page) for page in pages[-6:]]  # fits many pages
     rows = [
@@ -69,7 +76,7 @@ def write_visrag_in_domain(root: Path, author: Author, shared: list[Page]) -> li
 
 def write_colpali(root: Path, author: Author, shared: list[Page]) -> list[str]:
     """`shared` pages are in VisRAG too, where their queries have no answer prompt."""
-    pages = shared + author.pages(38)
+    pages = shared + author.pages(30)
     prompts = ["\nAnswer briefly.", "\nEnsure brevity in your answer. ", ""]
     rows: list[dict[str, Any]] = [
         {

@@ -16,10 +16,11 @@ class Page(NamedTuple):
     text: str
     questions: list[str]
 
-    def image(self, file_format: str = "PNG") -> dict[str, bytes | None]:
+    def image(self, file_format: str = "PNG", scale: float = 1) -> dict[str, bytes | None]:
         """As an image column holds it."""
         file = BytesIO()
-        self.canvas.to_image().save(file, file_format, quality=85)
+        image = self.canvas.to_image()
+        image.resize((round(image.width * scale), round(image.height * scale))).save(file, file_format, quality=85)
         return {"bytes": file.getvalue(), "path": None}
 
 

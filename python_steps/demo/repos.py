@@ -32,13 +32,13 @@ def write_demo_repos(settings: Settings, vidore_repos: pa.Table) -> pa.Table:
 
 def write_repos(root: Path, benchmarks: Rows) -> None:
     author = Author(seed=0)
-    shared = author.pages(4)
+    shared, leaked = author.pages(4), author.pages(3)
     leaks = [
         *layouts.write_docmatix(root, author),
-        *layouts.write_visrag_synthetic(root, author),
+        *layouts.write_visrag_synthetic(root, author, leaked),
         *layouts.write_visrag_in_domain(root, author, shared),
         *layouts.write_colpali(root, author, shared),
         *layouts.write_wiki_ss(root, author),
         *layouts.write_vdr_multilingual(root, author),
     ]
-    write_vidore(root, author, benchmarks, leaks)
+    write_vidore(root, author, benchmarks, leaks, leaked)

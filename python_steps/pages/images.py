@@ -1,34 +1,80 @@
 """One page image: its id, how a person sees it, and the bytes that a trainer gets."""
 
 import hashlib
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
-# What Pillow raises for bytes that are no image, a cut-off one, or one past its pixel limit.
-UNREADABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
+MOST_PIXELS = 150_000_000  # an A0 sheet at 300 dpi has 139 million
+Image.MAX_IMAGE_PIXELS = None  # `opened` applies the limit, with its own message
+
+
+class BadPage(Exception):
+    """A page that cannot be used. `defect` becomes the outcome of its pairs."""
+
+    def __init__(self, defect: str, reason: str) -> None:
+        super().__init__(reason)
+        self.defect = defect
+
+
+@contextmanager
+def opened(content: bytes, frame: int = 0) -> Iterator[Image.Image]:
+    """The image, not yet decoded. Whatever goes wrong with it becomes a `BadPage`."""
+    try:
+        image = Image.open(BytesIO(content))
+        image.seek(frame or image.tell())
+        if image.width * image.height > MOST_PIXELS:
+            raise BadPage("oversized_page", f"{image.width} x {image.height} is over {MOST_PIXELS:,} pixels")
+        yield image
+    except UnidentifiedImageError as error:
+        raise BadPage("unreadable_page", "it is neither an image nor a PDF") from error
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, IndexError, struct.error) as error:
+        raise BadPage("unreadable_page", str(error)) from error
 
 
 def content_id(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def decode(content: bytes) -> Image.Image:
+def decode(content: bytes, frame: int = 0) -> Image.Image:
     """The page in RGB as a person sees it: upright, transparency on white, 16 bits scaled to 8."""
-    image = ImageOps.exif_transpose(Image.open(BytesIO(content)))
+    with opened(content, frame) as image:
+        return as_seen(image, "RGB")
+
+
+def decode_grey(content: bytes, least_side: int) -> Image.Image:
+    """The same in grey. A JPEG is decoded at the smallest scale that leaves `least_side`, which is much faster."""
+    with opened(content) as image:
+        draft = image.draft("L", (least_side, least_side))
+        if draft and image.size != draft[1][2:]:  # its last row and column are partly beyond the page
+            image = image.resize(image.size, Image.Resampling.BILINEAR, draft[1])
+        return as_seen(image, "L")
+
+
+def as_seen(image: Image.Image, mode: str) -> Image.Image:
+    ImageOps.exif_transpose(image, in_place=True)
     if is_deep(image):
         image = to_8_bits(image)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image if image.mode == mode else image.convert(mode)
+
+
+def count_frames(content: bytes) -> int:
+    """The pages of a scanned TIFF. The frames of an animation are one page."""
+    with opened(content) as image:
+        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
 def for_export(content: bytes) -> bytes:
     """The same bytes, unless a trainer's `convert("RGB")` would spoil them."""
-    image = Image.open(BytesIO(content))
-    see_through = image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
-    return to_png(decode(content)) if is_deep(image) or see_through else content
+    with opened(content) as image:
+        see_through = image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
+        return to_png(decode(content)) if is_deep(image) or see_through else content
 
 
 def padded_to_aspect(image: Image.Image, longest: int) -> Image.Image:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from python_steps.errors import BuildError
 from python_steps.hardware import cores
-from python_steps.pages.images import UNREADABLE, content_id
+from python_steps.pages.images import BadPage, content_id
 from python_steps.pages.shards import image_rows
 
 Converted = TypeVar("Converted")
@@ -24,6 +24,7 @@ class Location(NamedTuple):
     file_row: int
     image_index: int
     page_id: str
+    image_column: str = "image"
 
     def __str__(self) -> str:
         return self.path if self.file_row < 0 else f"{self.path}, row {self.file_row}"
@@ -36,6 +37,7 @@ def locations(pages: pa.Table) -> dict[str, Location]:
         pages["file_row"].fill_null(-1),
         pages["image_index"].fill_null(0),
         pages["page_id"],
+        pages["image_column"].fill_null("image"),
     )
     ordered = sorted(map(Location._make, zip(*(column.to_pylist() for column in columns), strict=True)))
     return {location.page_id: location for location in ordered}
@@ -61,7 +63,8 @@ class PageReader:
     def _from_shard(self, location: Location) -> bytes:
         if location.path != self._path or location.file_row < self._row:
             rows = sorted(row for row in self._wanted_rows[location.path] if row >= location.file_row)
-            self._path, self._row, self._rows = location.path, -1, image_rows(Path(location.path), rows)
+            self._path, self._row = location.path, -1
+            self._rows = image_rows(Path(location.path), location.image_column, rows)
         while self._row < location.file_row:
             self._row, self._images = next(self._rows, (location.file_row, []))
         return b"".join(image or b"" for image in self._images[location.image_index :][:1])
@@ -77,7 +80,7 @@ def page_loader(
     def checked(location: Location, content: bytes) -> Converted:
         try:
             return convert(content)
-        except UNREADABLE as error:
+        except BadPage as error:
             raise BuildError(f"{location} is not a readable image: {error}") from error
 
     with ThreadPoolExecutor(cores()) as threads:

@@ -41,26 +41,32 @@ def shard_batches(
             first = end
 
 
-def image_column(schema: pa.Schema) -> str:
-    return "images" if "images" in schema.names else "image"
+def count_rows(path: Path) -> int:
+    if path.suffix == ".parquet":
+        with pq.ParquetFile(path) as file:
+            return file.metadata.num_rows
+    return sum(len(batch) for _, batch in shard_batches(path, [], 0))
 
 
 def holds_images(kind: pa.DataType) -> bool:
     kind = getattr(kind, "value_type", kind)
-    return pa.types.is_struct(kind) and kind.get_field_index("bytes") >= 0
+    return kind in (pa.binary(), pa.large_binary()) or (pa.types.is_struct(kind) and kind.get_field_index("bytes") >= 0)
 
 
 def images_of(cell: pa.Scalar) -> list[pa.Buffer | None]:
     """The images in one cell, which holds one or a list of them."""
     if not cell.is_valid:
         return []
+    if isinstance(cell, pa.BinaryScalar):
+        return [cell.as_buffer() or None]
     images = [cell] if isinstance(cell, pa.StructScalar) else list(cell)
     return [image["bytes"].as_buffer() or None if image.is_valid else None for image in images]
 
 
-def image_rows(path: Path, rows: Sequence[int] | None = None) -> Iterator[tuple[int, list[pa.Buffer | None]]]:
+def image_rows(
+    path: Path, column: str, rows: Sequence[int] | None = None
+) -> Iterator[tuple[int, list[pa.Buffer | None]]]:
     """The number and the images of every row, or of the ascending `rows`."""
-    column = image_column(shard_schema(path))
     for first, batch in shard_batches(path, [column], IMAGE_ROWS_PER_BATCH, rows):
         wanted: Sequence[int] = range(first, first + len(batch))
         if rows is not None:

@@ -1,8 +1,5 @@
 """Checks the requested settings before any work, and pins what they name: paths, sources, model revisions."""
 
-import os
-from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +8,20 @@ import yaml
 from pydantic import ValidationError
 
 from python_steps.errors import BuildError
-from python_steps.settings import Settings
+from python_steps.settings import OwnSource, Settings
 from python_steps.setup.models import resolve_models
-from python_steps.sources.pairs_files import find_pairs_file, source_name
+from python_steps.setup.names import require_known
+from python_steps.setup.own_sources import absolute, check_names, resolve_source
 
 
-def resolve_settings(request: pa.Table, sources: pa.Table, languages: pa.Table, model_sets: pa.Table) -> pa.Table:
+def resolve_settings(
+    request: pa.Table, sources: pa.Table, languages: pa.Table, model_sets: pa.Table, vidore_repos: pa.Table
+) -> pa.Table:
     requested = yaml.safe_load(request["settings_yaml"][0].as_py())
     published = {source["source_dataset"]: source for source in sources.to_pylist()}
     wants_published_mix = requested["source_weights"] == "published"
-    if wants_published_mix:
+    if isinstance(requested["source_weights"], str):
+        require_known(requested["source_weights"], ["published"], "source_weights")
         mix = {name: source["published_rows"] for name, source in published.items()}
         requested["source_weights"] = {name: rows for name, rows in mix.items() if rows}
 
@@ -28,6 +29,10 @@ def resolve_settings(request: pa.Table, sources: pa.Table, languages: pa.Table, 
     settings = settings.model_copy(update=resolve_inputs(settings, list(published)))
     check_recipe(settings)
     check_languages(settings, languages["lang"].to_pylist())
+    for repo in settings.local_repos:
+        repos = [*sources["repo"], *sources["corpus_repo"].drop_null(), *vidore_repos["repo"]]
+        own = [source.repo for source in settings.data + settings.benchmarks if source.repo]
+        require_known(repo, [*map(str, repos), *own], "repository for local_repos named")
     if not wants_published_mix:
         check_weights(settings, published)
     if settings.cluster_share[0] > settings.cluster_share[1]:
@@ -38,48 +43,43 @@ def resolve_settings(request: pa.Table, sources: pa.Table, languages: pa.Table, 
 
 
 def validated(requested: dict[str, Any]) -> Settings:
-    for name in requested:
-        require_known(str(name), Settings.model_fields, "setting")
     try:
         return Settings.model_validate(requested)
     except ValidationError as error:
+        for fault in error.errors():
+            if fault["type"] in ("extra_forbidden", "invalid_key"):
+                is_setting = len(fault["loc"]) == 1
+                kind, known = ("setting", Settings) if is_setting else (f"key in {fault['loc'][0]} named", OwnSource)
+                require_known(str(fault["loc"][-1]), known.model_fields, kind)
         faults = (f"{fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}." for fault in error.errors())
         raise BuildError("\n".join(faults)) from error
 
 
-def require_known(name: str, known: Iterable[str], kind: str) -> None:
-    known = list(known)
-    if name not in known:
-        nearest = get_close_matches(name.lower(), known, n=1)
-        advice = f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(known)}."
-        raise BuildError(f"There is no {kind} '{name}'. {advice}")
-
-
-def absolute(path: str) -> str:
-    # Links stay as they are, since a folder's name as typed becomes its source_dataset.
-    return os.path.normpath(Path(path).expanduser().absolute())
-
-
 def resolve_inputs(settings: Settings, published: list[str]) -> dict[str, Any]:
-    def pairs_file(path: str) -> str:
-        return str(find_pairs_file(Path(absolute(path))))
-
     for name in settings.sources:
         require_known(name, ["all", *published], "source")
     sources = [name for name in published if name in settings.sources or "all" in settings.sources]
-    data = list(dict.fromkeys(map(pairs_file, settings.data)))
+    data = list(dict.fromkeys(resolve_source(source, "train") for source in settings.data))
     if not sources and not data:
         raise BuildError("Name the pairs to build from: --vars '{data: [my/reports]}'.")
-    for path in data:
-        if source_name(path) in sources:
-            raise BuildError(f"{path} would be named {source_name(path)}, as a published source is. Rename its folder.")
+    benchmarks = list(dict.fromkeys(map(resolve_benchmark, settings.benchmarks)))
+    check_names(data, sources)
+    check_names(benchmarks, [])
     return {
         "database": absolute(settings.database),
         "sources": sources,
         "data": data,
-        "benchmarks": [name if name == "vidore" else pairs_file(name) for name in settings.benchmarks],
+        "benchmarks": benchmarks,
         "local_repos": {repo: absolute(folder) for repo, folder in settings.local_repos.items()},
     }
+
+
+def resolve_benchmark(benchmark: OwnSource) -> OwnSource:
+    if benchmark.path == "vidore":
+        return OwnSource(name="vidore")
+    if benchmark.path and not Path(absolute(benchmark.path)).exists() and "/" not in benchmark.path:
+        require_known(benchmark.path, ["vidore"], "file, folder or benchmark")
+    return resolve_source(benchmark, "test")
 
 
 def check_recipe(settings: Settings) -> None:
@@ -105,7 +105,7 @@ def check_languages(settings: Settings, known: list[str]) -> None:
 def check_weights(settings: Settings, published: dict[str, Any]) -> None:
     if settings.source_weights is None:
         return
-    own = [source_name(path) for path in settings.data]
+    own = [str(source.name) for source in settings.data]
     for name in settings.source_weights:
         require_known(name, settings.sources + own, "source for source_weights named")
     for name in own + [name for name in settings.sources if published[name]["sample_name"] == "clustered"]:

@@ -56,11 +56,18 @@ def list_files(cache: Path, wanted: Iterable[Wanted]) -> dict[Wanted, list[HubFi
     }
 
 
+def pinned_commit(repo: str, revision: str) -> str:
+    from huggingface_hub import HfApi
+
+    with dataset_errors(repo, revision):
+        return str(HfApi().dataset_info(repo, revision=revision).sha)
+
+
 def list_repo(wanted: Wanted) -> Row:
     from huggingface_hub import HfApi, RepoFile
 
+    commit = pinned_commit(wanted.repo, wanted.revision)
     with dataset_errors(wanted.repo, wanted.revision):
-        commit = HfApi().dataset_info(wanted.repo, revision=wanted.revision).sha
         tree = HfApi().list_repo_tree(wanted.repo, recursive=True, revision=commit, repo_type="dataset")
         sizes = {
             file.path: file.size

@@ -1,6 +1,8 @@
-"""Reads users' own pairs and benchmarks, and identifies the page that each pair names."""
+"""Reads users' own pairs files, for training or as benchmarks, and identifies the pages that they name."""
 
+import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,29 +14,27 @@ import pyarrow as pa
 from python_steps.cache import Row, Shelf, Worker, file_key, fill
 from python_steps.errors import BuildError
 from python_steps.hardware import cores
-from python_steps.pages.images import UNREADABLE, content_id, decode
-from python_steps.pages.pdf import PdfPage, count_pages, is_pdf, render_pages
+from python_steps.pages import facts
+from python_steps.pages.documents import DocumentPage, count_pdf_pages, is_pdf, render_pages
+from python_steps.pages.images import BadPage, content_id, count_frames
 from python_steps.settings import Settings
-from python_steps.sources.pairs_files import COLUMNS, describe_row, read_pairs_file, source_name
+from python_steps.sources.pairs_files import COLUMNS, read_pairs_file
 
-PAIRS = pa.schema(
+FILE = {**facts.FACTS, "page_count": pa.int64(), "is_pdf": pa.bool_()}
+ROWS = pa.schema(
     {
-        "source_dataset": pa.string(),
+        **dict.fromkeys(("dataset", "part", "origin", "language", *COLUMNS, "source_file"), pa.string()),
         "source_row": pa.int64(),
-        "origin": pa.string(),
-        **dict.fromkeys(COLUMNS, pa.string()),
-        "source_file": pa.string(),
-        "file_id": pa.string(),
-        "page_count": pa.int64(),
         "page_number": pa.int64(),
-        "is_pdf": pa.bool_(),
+        **FILE,
     }
 )
 PAGES = pa.schema(
     {
         "file_id": pa.string(),
         "page_number": pa.int64(),
-        "page_id": pa.string(),
+        "is_for_pairs": pa.bool_(),
+        **facts.FACTS,
         "path": pa.string(),
         "file_row": pa.int64(),
         "text_layer": pa.string(),
@@ -42,103 +42,95 @@ PAGES = pa.schema(
 )
 
 
-def read_own_benchmarks(settings: Settings) -> pa.Table:
-    """The queries of each benchmark that is a pairs file."""
-    rows = []
-    for path in (Path(name) for name in settings.benchmarks if name != "vidore"):
-        queries = [pair["query"] for pair in read_pairs_file(path, ["query"]).values() if pair["query"]]
-        if not queries:
-            raise BuildError(f"The benchmark {path} has no queries.")
-        rows += [{"benchmark": source_name(path), "query": query} for query in queries]
-    return pa.Table.from_pylist(rows, pa.schema({"benchmark": pa.string(), "query": pa.string()}))
-
-
-def read_own_pairs(settings: Settings) -> pa.Table:
-    """Every pair in `data`, with the id of its file's content. `page_number` is null where it is to be found."""
-    pairs = list(listed_pairs(settings))
-    keys = {file: file_key(Path(file)) for file in sorted({pair["source_file"] for pair in pairs})}
-    files = Shelf(settings.cache, "own_files", {"format": 1}, {"content_id": pa.string(), "pdf_pages": pa.int64()})
+def read_own_rows(settings: Settings) -> pa.Table:
+    """Every row of the pairs files, with the facts of its file as a whole."""
+    rows = list(listed_rows(settings))
+    keys = {file: file_key(Path(file)) for file in sorted({row["source_file"] for row in rows} - {None})}
+    files = Shelf(settings.cache, "own_files", facts.RECIPE, FILE)
     fill(files, {key: Path(file) for file, key in keys.items()}, inspector, "Identifying files", "files")
 
-    for pair in pairs:
-        key = keys[pair["source_file"]]
-        pdf_pages = files.value(key, "pdf_pages")
-        pair |= {"file_id": files.value(key, "content_id"), "page_count": pdf_pages or 1, "is_pdf": bool(pdf_pages)}
-        pair["page_number"] = page_number(pair, settings.find_pages)
-    return pa.Table.from_pylist(pairs, PAIRS)
+    for row in rows:
+        if key := keys.get(row["source_file"]):
+            row |= files.row(key) if key in files else {"defect": "unreadable_page", "reason": "it cannot be opened"}
+        elif row["file"] or row["part"] == "pairs":
+            row |= {"defect": "missing_file", "reason": "there is no such file" if row["file"] else "'file' is empty"}
+    return pa.Table.from_pylist(rows, ROWS).rename_columns({"page_id": "file_id"})
 
 
 def read_own_pages(settings: Settings, pages: pa.Table) -> pa.Table:
-    """The id of each of these pages of own files, and where it lies. PDF pages are rendered into the cache."""
-    rows = pages.to_pylist()
-    from_pdfs = {f"{row['file_id']}:{row['page_number']}": row for row in rows if row["is_pdf"]}
-    wanted = {key: PdfPage(Path(row["source_file"]), row["page_number"]) for key, row in from_pdfs.items()}
+    """The facts of these pages of own files, and where each lies. An image file's first page is the file."""
+    rows = [row | {"page_id": row["file_id"], "path": row["source_file"]} for row in pages.to_pylist()]
+    inner = {f"{row['file_id']}:{row['page_number']}": row for row in rows if row["is_pdf"] or row["page_number"] > 1}
+    wanted = {key: DocumentPage(Path(row["path"]), row["page_number"], row["is_pdf"]) for key, row in inner.items()}
     rendered = render_pages(settings.cache, wanted, settings.pdf_dpi)
 
-    for row in rows:
-        row |= {"page_id": row["file_id"], "path": row["source_file"]}
-    for key, row in from_pdfs.items():
+    for key, row in inner.items():
         chunk, file_row = rendered.place(key)
-        row |= {column: rendered.value(key, column) for column in ("page_id", "text_layer")}
+        row |= {column: rendered.value(key, column) for column in (*facts.FACTS, "text_layer")}
         row |= {"path": str(chunk.path), "file_row": file_row}
     return pa.Table.from_pylist(rows, PAGES)
 
 
-def listed_pairs(settings: Settings) -> Iterator[Row]:
-    rows_so_far: Counter[str] = Counter()
-    for path in map(Path, settings.data):
-        source = source_name(path)
-        for row, pair in read_pairs_file(path, ["query", "file"]).items():
-            origin = describe_row(path, row)
-            if not pair["file"]:
-                raise BuildError(f"{origin}: 'file' is empty.")
-            file = path.parent / pair["file"]
-            if not file.is_file():
-                raise BuildError(f"{origin}: there is no file {file}.")
-            yield pair | {
-                "source_dataset": source,
-                "source_row": rows_so_far[source],
-                "origin": origin,
-                "source_file": str(file),
-            }
-            rows_so_far[source] += 1
+def listed_rows(settings: Settings) -> Iterator[Row]:
+    rows_so_far: Counter[tuple[str, str | None]] = Counter()
+    parts = {"pairs": (settings.data, ["query", "file"]), "benchmark": (settings.benchmarks, ["query"])}
+    for part, (sources, required) in parts.items():
+        for source in (source for source in sources if source.is_pairs_file):
+            pairs = read_pairs_file(source, required)
+            if part == "benchmark" and not any(pair["query"] for pair in pairs.values()):
+                raise BuildError(f"The benchmark {source.path} has no queries.")
+            for origin, pair in pairs.items():
+                yield pair | {
+                    "dataset": source.name,
+                    "part": part,
+                    "origin": origin,
+                    "language": source.language,
+                    "source_row": rows_so_far[part, source.name],
+                    "source_file": pair["file"] and find_file(Path(str(source.path)).parent, pair["file"]),
+                    "page_number": page_number(origin, pair["page"]),
+                }
+                rows_so_far[part, source.name] += 1
 
 
-def page_number(pair: Row, find_pages: bool) -> int | None:
-    page_count = pair["page_count"]
-    if pair["page"] is None:
-        if page_count > 1 and not find_pages:
-            raise BuildError(
-                f"{pair['origin']}: {pair['file']} has {page_count} pages. Give one in 'page', "
-                "or set find_pages: true to let dense_retriever look for it."
-            )
-        return 1 if page_count == 1 else None
-    whole = re.fullmatch(r"(\d{1,9})(\.0{1,2})?", pair["page"])
-    if not whole or not 1 <= int(whole[1]) <= page_count:
-        raise BuildError(
-            f"{pair['origin']}: {pair['file']} has no page '{pair['page']}'. Its pages are 1 to {page_count}."
-        )
+def find_file(folder: Path, typed: str) -> str | None:
+    """As typed, or as Windows writes a path (backslashes, in quotes), or with accents as macOS stores them."""
+    plain = typed.strip('"').replace("\\", "/")
+    for name in (typed, plain, unicodedata.normalize("NFC", plain), unicodedata.normalize("NFD", plain)):
+        if os.path.isfile(folder / name):  # noqa: PTH113, since Path.is_file raises for a name that is too long
+            return str(folder / name)
+    return None
+
+
+def page_number(origin: str, page: str | None) -> int | None:
+    if page is None:
+        return None
+    if not (whole := re.fullmatch(r"(-?\d{1,18})([.,]0{1,2})?", page)):
+        raise BuildError(f"{origin}: page '{page}' is not one whole number.")
     return int(whole[1])
 
 
-def inspect(path: Path) -> tuple[str, bool]:
-    """The id of a file's content, and whether it is a PDF. An image is decoded now so that it fails early."""
+def inspect(path: Path) -> Row | None:
+    """None for a file that cannot be opened now, which a later build tries again."""
     try:
         content = path.read_bytes()
-        if not is_pdf(content):
-            decode(content)
-    except UNREADABLE as error:
-        raise BuildError(f"{path} is not a readable image or PDF: {error}") from error
-    return content_id(content), is_pdf(content)
+    except OSError:
+        return None
+    if is_pdf(content):
+        return {"page_id": content_id(content), "is_pdf": True}
+    try:
+        return facts.examine(content) | {"is_pdf": False, "page_count": count_frames(content)}
+    except BadPage as error:
+        return {"page_id": content_id(content), "is_pdf": False, **facts.fault(error)}
 
 
 @contextmanager
 def inspector() -> Iterator[Worker[Path]]:
-    def compute(paths: list[Path]) -> list[Row]:
-        return [
-            {"content_id": content, "pdf_pages": count_pages(path) if pdf else None}
-            for path, (content, pdf) in zip(paths, threads.map(inspect, paths), strict=True)
-        ]
+    def with_page_count(path: Path, row: Row | None) -> Row | None:
+        try:
+            return row | {"page_count": count_pdf_pages(path)} if row and row["is_pdf"] else row
+        except BadPage as error:
+            return (row or {}) | facts.fault(error)
 
+    # PDFium allows one thread only, so PDFs are opened outside the pool.
     with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(compute, 64)
+        yield Worker(lambda paths: list(map(with_page_count, paths, threads.map(inspect, paths))), 64)

@@ -1,100 +1,87 @@
-"""Reads published files row by row: the text columns as JSON, and each image as the id of its content."""
+"""Reads the files of datasets row by row: the text columns as JSON, and each image as its facts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
-from python_steps.cache import Row, Shelf, each_in_threads, file_key, fill
 from python_steps.errors import BuildError
-from python_steps.pages.images import content_id
-from python_steps.pages.shards import image_rows, shard_batches
+from python_steps.pages.shards import shard_batches
 from python_steps.progress import progress_bar
 from python_steps.runner import literal_path
 from python_steps.settings import Settings
-from python_steps.sources.files import IMAGE_COLUMNS
+from python_steps.sources.scan import PAGES, scan_shards
 
 BATCH_ROWS = 16_384
-PAGE_IDS = pa.list_(pa.string())
+OF_FILE = ("dataset", "part", "path", "image_column")
 SCHEMA = pa.schema(
     {
-        "dataset": pa.string(),
-        "part": pa.string(),
+        **dict.fromkeys(OF_FILE, pa.string()),
         "source_row": pa.int64(),
-        "path": pa.string(),
         "file_row": pa.int64(),
         "fields": pa.string(),
-        "page_ids": PAGE_IDS,
+        "page_ids": pa.list_(pa.string()),
+        "pages": PAGES,
     }
 )
 
 
 def read_rows(settings: Settings, files: pa.Table) -> pa.RecordBatchReader:
     """Every row of `files`. `source_row` counts through a part's files in name order, from 0."""
-    ordered = sorted(files.to_pylist(), key=lambda file: (file["dataset"], file["part"], file["path"]))
-    keys = {file["path"]: file_key(Path(file["path"])) for file in ordered if has_images(file)}
-    shelf = Shelf(settings.cache, "page_ids", {"format": 1}, {"page_ids": pa.list_(PAGE_IDS)})
-    shards = {key: Path(path) for path, key in keys.items()}
-    fill(shelf, shards, partial(each_in_threads, identify_pages, 1), "Identifying pages", "files")
+    ordered = files.sort_by([(column, "ascending") for column in OF_FILE]).to_pylist(maps_as_pydicts="strict")
+    scanned = scan_shards(
+        settings.cache, {file["path"]: file["image_column"] for file in ordered if file["image_column"]}
+    )
 
     def batches() -> Iterator[pa.RecordBatch]:
         rows_so_far: Counter[tuple[str, str]] = Counter()
         with duckdb.connect() as database, progress_bar("Reading sources", len(ordered), "files") as bar:
             for file in ordered:
-                page_ids = shelf.value(keys[file["path"]], "page_ids") if has_images(file) else None
                 part, first = (file["dataset"], file["part"]), 0
-                for fields in read_fields(database, Path(file["path"]), file["read_columns"]):
+                for fields in read_fields(database, Path(file["path"]), file["text_columns"]):
                     count = len(fields)
-                    numbers = np.arange(count)
+                    pages = pa.repeat(pa.scalar([], PAGES), count)
+                    if file["image_column"]:
+                        pages = pa.concat_arrays(scanned[file["path"]].slice(first, count).chunks)
                     yield pa.record_batch(
                         {
-                            **{column: pa.repeat(file[column], count) for column in ("dataset", "part", "path")},
-                            "source_row": rows_so_far[part] + numbers,
-                            "file_row": first + numbers,
+                            **{column: pa.repeat(pa.scalar(file[column], pa.string()), count) for column in OF_FILE},
+                            "source_row": rows_so_far[part] + np.arange(count),
+                            "file_row": first + np.arange(count),
                             "fields": fields,
-                            "page_ids": page_ids[first : first + count] if page_ids else pa.nulls(count, PAGE_IDS),
+                            "page_ids": pa.ListArray.from_arrays(pages.offsets, pages.values.field("page_id")),
+                            "pages": pages,
                         },
                         SCHEMA,
                     )
                     first += count
                     rows_so_far[part] += count
-                if not first and file["part"] == "benchmark":
+                if not first and "benchmark" in file["part"]:
                     raise BuildError(f"The benchmark file {file['path']} has no rows.")
                 bar.update()
 
     return pa.RecordBatchReader.from_batches(SCHEMA, batches() if ordered else [])
 
 
-def has_images(file: Row) -> bool:
-    return any(column in IMAGE_COLUMNS for column in file["read_columns"])
-
-
-def identify_pages(path: Path) -> Row:
-    try:
-        return {"page_ids": [[image and content_id(image) for image in images] for _, images in image_rows(path)]}
-    except (OSError, pa.ArrowException) as error:
-        raise BuildError(f"{path} cannot be read: {error}") from error
-
-
-def read_fields(database: duckdb.DuckDBPyConnection, path: Path, columns: Sequence[str]) -> Iterator[pa.Array]:
+def read_fields(database: duckdb.DuckDBPyConnection, path: Path, columns: Mapping[str, str]) -> Iterator[pa.Array]:
     """The text columns of each row as one JSON object, in batches."""
-    texts = [column for column in columns if column not in IMAGE_COLUMNS]
     try:
         if path.suffix == ".jsonl":
             lines = database.read_json(
                 literal_path(path),
                 format="newline_delimited",
-                columns=dict.fromkeys(texts, "json"),
+                columns=dict.fromkeys(columns, "json"),
                 hive_partitioning=False,
             )
             yield from as_json(lines)
             return
-        for _, batch in shard_batches(path, texts, BATCH_ROWS):
-            yield from as_json(database.from_arrow(batch)) if texts else [pa.repeat("{}", len(batch))]
+        for _, batch in shard_batches(path, list(set(columns.values())), BATCH_ROWS):
+            renamed = pa.table({role: batch[column] for role, column in columns.items()})
+            if len(batch):
+                yield from as_json(database.from_arrow(renamed)) if columns else [pa.repeat("{}", len(batch))]
     except (OSError, pa.ArrowException, duckdb.Error) as error:
         raise BuildError(f"{path} cannot be read: {error}") from error
 

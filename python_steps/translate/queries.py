@@ -11,15 +11,15 @@ import pyarrow as pa
 from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.checkpoints import Checkpoint
 from python_steps.settings import Settings
-from python_steps.translate import chat, seq2seq, vllm
+from python_steps.translate import chat, languages, seq2seq, vllm
 
 COLUMNS = {"translation": pa.string(), "is_cut_off": pa.bool_()}
-SCHEMA = pa.schema({"query": pa.string(), "language": pa.string(), **COLUMNS})
+SCHEMA = pa.schema({"query": pa.string(), "language": pa.string(), **COLUMNS, **languages.COLUMNS})
 RESTARTS = 2
 
 
 def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
-    """One row per distinct `query` and `language` (its English name)."""
+    """One row per distinct `query` and `language` (its English name), with the language that came out."""
     wanted = set(zip(requests["query"].to_pylist(), requests["language"].to_pylist(), strict=True))
     items = {digest(*item): item for item in sorted(wanted, key=lambda item: (len(item[0]), item))}
     if not items:
@@ -36,11 +36,11 @@ def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
                 raise
             print("vLLM died. Starting it again.", file=sys.stderr)
 
-    rows = [
-        {"query": query, "language": language} | {column: shelf.value(key, column) for column in COLUMNS}
-        for key, (query, language) in items.items()
-    ]
-    return pa.Table.from_pylist(rows, SCHEMA)
+    rows = [{"query": query, "language": language} | shelf.row(key) for key, (query, language) in items.items()]
+    codes = dict(zip(requests["language"].to_pylist(), requests["lang"].to_pylist(), strict=True))
+    attempts = [languages.Attempt(row["query"], row["translation"], codes[row["language"]]) for row in rows]
+    detected = languages.detect_languages(settings.cache, attempts)
+    return pa.Table.from_pylist([row | found for row, found in zip(rows, detected, strict=True)], SCHEMA)
 
 
 def choose_translator(settings: Settings) -> tuple[Row, Callable[[], AbstractContextManager[Worker[tuple[str, str]]]]]:

@@ -44,16 +44,18 @@ def serving(handler, port=0, **state):
 
 
 class Hub(Handler):
-    """The dataset routes of the Hugging Face Hub, over a folder of `owner/name` folders. It knows no models."""
+    """The dataset routes of the Hugging Face Hub, over a folder of `owner/name` folders. Models must be cached."""
 
     def do_GET(self):
         hub, path = self.server, unquote(urlsplit(self.path).path)
         route = re.fullmatch(r"(?:/api)?/datasets/([^/]+/[^/]+)/(revision|tree|resolve)/([^/]+)/?(.*)", path)
-        if not route or not (hub.root / route[1]).is_dir():
+        if not route:
+            return self.reply(404, {}, {"X-Error-Code": "EntryNotFound"})
+        if not (hub.root / route[1]).is_dir():
             return self.reply(404, {}, {"X-Error-Code": "RepoNotFound"})
         repo, verb, revision, name = route.groups()
         folder, commit = hub.root / repo, hub.revisions[repo].ljust(40, "0")
-        if not commit.startswith(revision):
+        if not commit.startswith(revision) and revision != "main":
             return self.reply(404, {}, {"X-Error-Code": "RevisionNotFound"})
         if verb == "revision":
             return self.reply(200, {"id": repo, "sha": commit})

@@ -19,6 +19,7 @@ from python_steps.checkpoints import Checkpoint
 from python_steps.demo.pages import Author
 from python_steps.encoders.vectors import CachedEncoder, stored_vectors
 from python_steps.errors import BuildError
+from python_steps.hardware import fast_dtype
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 QUERIES = ["tax", "How much did the water board spend on maintenance in 2021?"]
@@ -136,5 +137,5 @@ def test_a_build_mines_page_images_as_colpali_engine_scores_them(tmp_path):
     for at, row in enumerate(build.negatives()):
         ours = [row["positive_score"], *row["neg_scores"]]
         # Vectors are stored as bf16, and where the hardware has it the model runs in bf16 too.
-        np.testing.assert_allclose(ours, scores[at, [at, *row["neg_row_idxs"]]], atol=0.01 * len(queries[at]))
-        print("GAP", np.abs(ours - scores[at, [at, *row["neg_row_idxs"]]]).max(), ours[0])
+        per_token = 3e-4 if fast_dtype() == torch.float32 else 1e-2
+        np.testing.assert_allclose(ours, scores[at, [at, *row["neg_row_idxs"]]], atol=per_token * len(queries[at]))

@@ -21,6 +21,7 @@ CORRUPTIONS = {
     "no_query_is_in_a_benchmark": """
         update train_pairs set query = (select upper(min(normalized_query)) || '?' from benchmark_queries)
         where row_idx = 0""",
+    "no_page_is_in_a_benchmark": "update train_pairs set page_id = (select min(page_id) from leaked_pages)",
     "languages_are_allowed": f"update train_pairs set lang = 'nl' where row_idx = {A_TRANSLATION}",
     "samples_have_the_requested_sizes": (
         "delete from train_pairs where query_id = (select min(query_id) from clustered_sample)"
@@ -38,7 +39,7 @@ CORRUPTIONS = {
         f"update hard_negatives set positive_score = neg_scores[1] where {WITH_NEGATIVES}"
     ),
     "negatives_are_rows_of_the_dataset": (
-        f"update hard_negatives set neg_row_idxs = neg_row_idxs[:3] || [240] where {WITH_NEGATIVES}"
+        f"update hard_negatives set neg_row_idxs = neg_row_idxs[:3] || [9999] where {WITH_NEGATIVES}"
     ),
     "negatives_are_on_another_page": f"""
         update hard_negatives set neg_row_idxs = [{A_TRANSLATION}], neg_scores = [0]

@@ -53,8 +53,8 @@ def test_all_sources_clusters_and_languages_are_present_and_shuffled(demo):
     dataset = demo.dataset()
     sources = [name for name in dataset["source_dataset"] if "_translated_" not in name]
     translated = Counter(name[-2:] for name in dataset["source_dataset"] if "_translated_" in name)
-    assert (len(sources), len(set(sources))) == (140 + 30, 10)
-    assert translated == dict.fromkeys(["fr", "es", "de", "it", "pt"], 14)
+    assert (len(sources), len(set(sources))) == (112 + 24, 10)
+    assert translated == dict.fromkeys(["fr", "es", "de", "it", "pt"], 10)
     assert set(dataset["cluster_id"]) == set(range(14))
     assert len(set(dataset[:30]["source_dataset"])) > 8
 
@@ -63,8 +63,10 @@ def test_the_planted_faults_are_found(demo):
     outcomes = dict(demo.sql("select outcome, count(*) from pair_outcomes where pair_id like '%:%' group by all"))
     del outcomes["not_sampled"], outcomes["too_unspecific"]
     assert outcomes == {
-        "kept": 170,
-        "duplicate": 5,
+        "kept": 136,
+        "duplicate": 6,
+        "benchmark_page": 3,
+        "unreadable_page": 1,
         "benchmark_query": 8,
         "empty_query": 28,
         "missing_page": 1,
@@ -74,6 +76,31 @@ def test_the_planted_faults_are_found(demo):
     ]
     assert demo.sql("select count(distinct benchmark) from benchmark_queries") == [(22,)]
     assert not [query for query in demo.dataset()["query"] if "\n" in query]
+
+
+def test_planted_copies_are_found_with_what_they_match(demo):
+    found = "select original_id, outcome, detail from pair_outcomes where source_dataset = 'visrag_synthetic'"
+    assert {
+        ("36", "benchmark_page", "vidore/docvqa_test_subsampled_beir row 1"),
+        ("37", "benchmark_page", "vidore/economics_reports_v2 row 1"),
+        ("38", "benchmark_page", "vidore/vidore_v3_finance_en row 1"),
+        ("41", "duplicate", "visrag_synthetic 2"),
+    } < set(demo.sql(found))
+    assert demo.sql("select count(*), count(distinct copy_group) from copy_groups") == [(22, 11)]
+    assert "visrag_synthetic drops 1 of 50 pairs for their page: 1 unreadable_page" in demo.log
+
+
+def test_a_copy_that_ranks_high_is_still_no_negative(demo):
+    retrieved = demo.sql("""
+        select row_idx, copy.first_row_idx, neg_row_idxs
+        from numbered_rows
+        join exported_pages as copy using (copy_group)
+        join rankings using (query_id)
+        join hard_negatives on row_idx = query_row_idx
+        where copy.page_id <> numbered_rows.page_id and list_contains(page_numbers[:3], copy.first_row_idx)
+    """)
+    assert retrieved
+    assert not any(copy in negatives for _, copy, negatives in retrieved)
 
 
 def test_test_splits_are_never_read(demo):
@@ -87,7 +114,7 @@ def test_each_query_is_paired_with_its_own_page(demo):
         select source_dataset, contains(positive_text, regexp_extract(query, '20\d\d')) from train_pairs
         where english_query_id is null and regexp_matches(query, '20\d\d')
     """)
-    assert len(rows) > 160
+    assert len(rows) > 120
     assert sum(not matches for _, matches in rows) <= 2  # OCR may misread one
     assert demo.sql("select avg(coalesce(positive_rank = 1, false)::int) from hard_negatives")[0][0] > 0.7
 
@@ -102,6 +129,7 @@ def test_scores_and_negatives_equal_plain_float64_maxsim(demo):
     rows = demo.sql("select query, normalized_query, page_id from numbered_rows order by row_idx")
     pages = demo.sql("select page_number, page_id, text from page_texts")
     barred = set(demo.sql("select normalized_query, page_number from barred_pages"))
+    group_of = dict(demo.sql("select first_row_idx, copy_group from exported_pages"))
     encoder = CachedEncoder(settings, "retriever")
     page_shelf = encoder.encode_page_texts(text for *_, text in pages)
     query_shelf = encoder.encode_queries(query for query, *_ in rows)
@@ -113,7 +141,8 @@ def test_scores_and_negatives_equal_plain_float64_maxsim(demo):
         scores = {number: (tokens @ vectors.T).max(1).sum() for number, vectors in page_vectors.items()}
         positive = scores[number_of[page_id]]
         best = sorted(scores, key=scores.get, reverse=True)[: settings.candidate_depth]
-        expected = [page for page in best if scores[page] < positive and (normalized, page) not in barred][:4]
+        distinct = [page for at, page in enumerate(best) if group_of[page] not in map(group_of.get, best[:at])]
+        expected = [page for page in distinct if scores[page] < positive and (normalized, page) not in barred][:4]
         assert mined["positive_score"] == pytest.approx(positive, abs=1e-4)
         assert mined["neg_scores"] == pytest.approx([scores[page] for page in mined["neg_row_idxs"]], abs=1e-4)
         if mined["neg_row_idxs"] != expected:
@@ -126,7 +155,7 @@ def test_long_steps_show_their_rate_and_time_left(demo):
 
 
 def test_a_second_build_loads_no_model_and_exports_the_same(demo, tmp_path):
-    for package in ("torch", "transformers", "onnxruntime"):
+    for package in ("torch", "transformers", "onnxruntime", "lingua"):
         Path(tmp_path, f"{package}.py").write_text(f"raise SystemExit('{package} was loaded')")
     again = demo.copy_to(tmp_path / "again")
     again.dbt("build", env={"PYTHONPATH": tmp_path, "HF_HUB_OFFLINE": "1"})

@@ -63,6 +63,8 @@ def test_a_positive_at_rank_100_is_kept_and_at_rank_101_dropped(demo, run_model,
         for name in names
     ]
     nothing = {name: demo.table(name).slice(0, 0) for name in ("own_pages", "stg_own_data", "answer_prompts")}
+    nothing["barred_docmatix_pages"] = demo.table("barred_docmatix_pages").slice(0, 0)
+    nothing["pages"] = pa.table({"page_id": names, "defect": pa.nulls(len(names), pa.string())})
     pages = run_model(
         "document_pages", settings=settings.to_table(), stg_docmatix=pa.Table.from_pylist(documents), **nothing
     )

@@ -77,8 +77,26 @@ def test_docmatix_ir_builds_alone_and_vdr_500k_reads_the_result_in_a_trial(hub, 
     assert not [name for name in hub.downloads if "-00001-of" in name or name.startswith("Tevatron/docmatix-ir")]
     pages = "select original_id, page_id from pool where source_dataset = 'docmatix_ir' and defect is null"
     assert set() < set(trial.sql(pages)) < set(demo.sql(pages))
-    defects = trial.sql("select distinct source_dataset, defect from pool where page_id is null order by 1")
+    defects = trial.sql("select distinct source_dataset, defect from pool where defect like 'page%' order by 1")
     assert defects == [("docmatix_ir", "page_not_fetched"), ("wiki_ss_nq", "page_not_fetched")]
+
+
+@pytest.mark.slow
+def test_own_data_may_be_a_dataset_on_the_hub(hub, tmp_path):
+    build = Build(tmp_path, "custom")
+    own = {"repo": COLPALI, "query": "answer", "id": "image_filename", "language": "de"}
+    build.dbt(
+        "build",
+        "--select",
+        "+pool",
+        "--indirect-selection",
+        "empty",
+        settings={"data": own, "model_set": "cpu"},
+        env=hub.env,
+    )
+    first = "select source_dataset, original_id, query, lang, defect from pool where source_row = 0"
+    assert build.sql(first) == [("colpali_train_set", "page_0.png", "See the page.", "de", None)]
+    assert len(hub.downloads) == 2
 
 
 def fetch(cache, repo=COLPALI, revision=None):

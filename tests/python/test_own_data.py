@@ -60,7 +60,7 @@ def own(reports, tmp_path_factory):
 def test_every_pair_is_accounted_for(own):
     assert own.sql("select original_id, outcome, detail from pair_outcomes where outcome <> 'kept' order by 1") == [
         ("copy", "duplicate", f"{AWKWARD_NAME} 001"),
-        ("empty", "empty_query", f"{own.settings['data'][0]}/pairs.csv, row 13"),
+        ("empty", "empty_query", f"{own.settings['data'][0]}/pairs.csv, row 13 (0.jpg)"),
         ("leak", "benchmark_query", "held out"),
     ]
     assert len(own.dataset()) == 9

@@ -1,14 +1,18 @@
 from io import BytesIO
 
+import datasets
 import numpy as np
 import pyarrow as pa
 import pytest
 from PIL import Image
 
 from python_steps.demo.files import write_shards
+from python_steps.demo.pages import Author
 from python_steps.errors import BuildError
 from python_steps.ocr import read_page_texts
-from python_steps.pages.images import content_id, decode, for_export
+from python_steps.pages.facts import examine
+from python_steps.pages.images import content_id, decode, decode_grey, for_export
+from python_steps.pages.likeness import difference
 from python_steps.pages.locations import Location, PageReader, page_loader
 from python_steps.pages.store import gather_pages
 
@@ -49,7 +53,44 @@ def test_models_and_trainers_see_what_a_person_sees(content, seen):
 def test_a_rotated_photograph_is_seen_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
-    assert decode(saved(Image.new("RGB", (8, 4)), "JPEG", exif=exif)).size == (4, 8)
+    content = saved(Image.new("RGB", (8, 4)), "JPEG", exif=exif)
+    in_a_trainer = datasets.Image().decode_example({"bytes": for_export(content), "path": None})
+    assert decode(content).size == decode_grey(content, 8).size == in_a_trainer.size == (4, 8)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("file_format", ["JPEG", "PNG", "GIF", "TIFF", "WEBP", "BMP"])
+def test_a_damaged_image_is_a_defect_and_never_a_crash(file_format):
+    content, rng = saved(Image.effect_noise((300, 300), 50).convert("RGB"), file_format), np.random.default_rng(0)
+    assert examine(content[: len(content) // 2])["defect"] == "unreadable_page"
+    for _ in range(30):
+        damaged = bytearray(content)
+        damaged[rng.integers(120)] = rng.integers(256)
+        assert examine(bytes(damaged)).keys() & {"fingerprint", "defect"}
+
+
+def test_a_fingerprint_is_the_same_in_every_release():
+    """Cached ones are compared with new ones."""
+    assert examine(saved(Image.radial_gradient("L").crop((0, 30, 200, 256))))["fingerprint"][:2] == [
+        2563553710,
+        4096858549,
+    ]
+
+
+@pytest.mark.parametrize("scale", [1, 0.6, 0.4, 2])
+def test_a_resized_jpeg_is_a_copy_and_a_changed_digit_is_not(scale):
+    canvas = Author(0).page().canvas
+    pages = []
+    for number in ("1,234", "1,284"):
+        canvas.box(20, 200, 90, 30, "white")
+        canvas.text(25, 222, number, 18, "black")
+        pages.append(canvas.to_image())
+    size = round(canvas.width * scale), round(canvas.height * scale)
+    original, other, copy = *map(saved, pages), saved(pages[0].resize(size), "JPEG", quality=70)
+    assert any(np.equal(examine(original)["fingerprint"], examine(copy)["fingerprint"]))
+    original, other, copy = (decode_grey(content, 2000) for content in (original, other, copy))
+    assert difference(original, copy) < 25
+    assert difference(original, other) > 45
 
 
 @pytest.mark.parametrize("suffix", ["parquet", "arrow"])
@@ -61,7 +102,7 @@ def test_pages_are_found_in_a_shard_in_any_order(tmp_path, suffix):
     write_shards(tmp_path, "{}." + suffix, rows)
     [path] = tmp_path.iterdir()
     places = [(0, 1), (8, 0), (8, 1), (31, 1), (49, 0), (7, 0)]
-    wanted = [Location(str(path), *place, content_id(image(*place))) for place in places]
+    wanted = [Location(str(path), *place, content_id(image(*place)), "images") for place in places]
     assert list(map(PageReader(wanted).read, wanted)) == [image(*place) for place in places]
 
 
@@ -77,6 +118,14 @@ def test_ocr_takes_images_of_any_shape(tmp_path, settings_with):
     rows = []
     for at, size in enumerate([(1, 1), (3000, 2), (2, 3000)]):
         (path := tmp_path / f"{at}.png").write_bytes(saved(Image.new("RGB", size, "white")))
-        rows.append({"page_id": content_id(path.read_bytes()), "path": str(path), "file_row": -1, "image_index": 0})
+        rows.append(
+            {
+                "page_id": content_id(path.read_bytes()),
+                "path": str(path),
+                "file_row": -1,
+                "image_index": 0,
+                "image_column": "",
+            }
+        )
     pages = gather_pages(settings_with(), pa.Table.from_pylist(rows))
     assert read_page_texts(settings_with(), pages)["ocr_text"].to_pylist() == ["", "", ""]

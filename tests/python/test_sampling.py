@@ -126,7 +126,16 @@ def test_the_defaults_of_vdr_500k_add_up_to_the_published_rows(demo, run_model, 
         run_model(model, fetch=False, **inputs)
         return run_model.connection.table(model).count("*").fetchall()[0][0]
 
-    english = pairs("cluster_id", range(14), sizes, source_dataset="docmatix_ir", original_id="", query="", page_id="")
+    english = pairs(
+        "cluster_id",
+        range(14),
+        sizes,
+        source_dataset="docmatix_ir",
+        original_id="",
+        query="",
+        page_id="",
+        copy_group="",
+    )
     count("cluster_sizes", settings=settings.to_table(), clustered_pairs=english, languages=demo.table("languages"))
     count("cluster_quotas")
     others = pairs("lang", list(multilingual), list(multilingual.values()), sample_name="multilingual")

@@ -20,7 +20,7 @@ def resolve(defaults, tmp_path, monkeypatch):
     options = pyarrow.csv.ConvertOptions(strings_can_be_null=True, null_values=[""])
     seeds = {
         name: pyarrow.csv.read_csv(PROJECT / "seeds" / f"{name}.csv", convert_options=options)
-        for name in ("sources", "languages", "model_sets")
+        for name in ("sources", "languages", "model_sets", "vidore_repos")
     }
 
     def run(**changes):
@@ -32,7 +32,7 @@ def resolve(defaults, tmp_path, monkeypatch):
 
 def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
     settings = resolve(data="reports/../reports/")
-    assert settings.data == [str(tmp_path / "reports" / "pairs.csv")]
+    assert [(own.name, own.path) for own in settings.data] == [("reports", str(tmp_path / "reports" / "pairs.csv"))]
     assert re.fullmatch(r"google/siglip2-base-patch16-224@[0-9a-f]{40}", settings.page_encoder)
     assert settings.translator is None
 
@@ -41,6 +41,13 @@ def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
     ("changes", "fault"),
     [
         ({"negativs": 2}, "Did you mean negatives"),
+        ({"data": [{"path": "reports", "querry": "q"}]}, "Did you mean query"),
+        ({"data": [{"query": "q"}]}, "either a path or a repo"),
+        ({"data": [{"path": "reports", "name": "wiki_ss_nq"}], "sources": "all"}, "as another source is"),
+        ({"benchmarks": "ViDoRe"}, "Did you mean vidore"),
+        ({"local_repos": {"vidore/colpali_train": "."}}, "Did you mean vidore/colpali_train_set"),
+        ({"source_weights": "publish"}, "Did you mean published"),
+        ({"model_set": "cuda"}, "should be 'cpu' or 'gpu'"),
         ({"data": []}, "Name the pairs to build from"),
         ({"data": ["gone"]}, "gone does not exist"),
         ({"benchmarks": ["."]}, "holds no pairs.csv"),

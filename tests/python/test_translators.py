@@ -29,10 +29,14 @@ GIB = 2**30
 
 
 @pytest.fixture
-def translate(settings_with):
+def translate(settings_with, monkeypatch):
+    monkeypatch.setattr("python_steps.translate.languages.detect_languages", lambda _, attempts: [{}] * len(attempts))
+
     def run(queries=QUERIES, url=None, **changes):
         settings = settings_with(**{"translator": "m", "translator_url": url and f"{url}/v1"} | changes)
-        table = translate_queries(settings, pa.table({"query": queries, "language": ["French"] * len(queries)}))
+        table = translate_queries(
+            settings, pa.table({"query": queries, "language": ["French"] * len(queries), "lang": ["fr"] * len(queries)})
+        )
         return {row["query"]: row["translation"] for row in table.to_pylist()}
 
     return run

@@ -1,5 +1,4 @@
 -- One row per distinct query and page.
--- depends_on: {{ ref('pool_faults') }}
 {{ config(materialized='view') }}
 
 with pool as (
@@ -8,6 +7,10 @@ with pool as (
 
 duplicate_pairs as (
     select * from {{ ref('duplicate_pairs') }}
+),
+
+copy_groups as (
+    select * from {{ ref('copy_groups') }}
 )
 
 select
@@ -19,7 +22,9 @@ select
     pool.normalized_query,
     pool.lang,
     pool.page_id,
+    coalesce(copy_groups.copy_group, pool.page_id) as copy_group,
     pool.sample_name
 from pool
+left join copy_groups using (page_id)
 anti join duplicate_pairs using (pair_id)
 where pool.defect is null

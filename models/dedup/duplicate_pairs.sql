@@ -1,12 +1,19 @@
 -- One row per pair that repeats the query and page of a pair from an earlier source, or with a lower id.
 with pairs as (
-    select * from {{ ref('pool') }}
-    where defect is null
+    select
+        pool.*,
+        coalesce(copy_groups.copy_group, pool.page_id) as copy_group
+    from {{ ref('pool') }} as pool
+    left join {{ ref('copy_groups') }} as copy_groups using (page_id)
+    where pool.defect is null
 ),
 
 repeated as (
-    select query_id from pairs
-    group by query_id
+    select
+        normalized_query,
+        copy_group
+    from pairs
+    group by normalized_query, copy_group
     having count(*) > 1
 )
 
@@ -14,10 +21,10 @@ select
     pairs.pair_id,
     first_value(pairs.source_dataset || ' ' || pairs.original_id) over by_precedence as duplicate_of
 from pairs
-semi join repeated using (query_id)
+semi join repeated using (normalized_query, copy_group)
 window
     by_precedence as (
-        partition by pairs.query_id
+        partition by pairs.normalized_query, pairs.copy_group
         order by pairs.priority, {{ natural_order('pairs.original_id') }}, pairs.query, pairs.source_row
     )
 qualify row_number() over by_precedence > 1

@@ -1,7 +1,0 @@
-from python_steps import run_step
-from python_steps.sources.own import read_own_benchmarks
-
-
-def model(dbt, session):
-    settings = dbt.ref("settings")
-    return run_step(session, read_own_benchmarks, settings=settings)

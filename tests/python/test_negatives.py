@@ -1,0 +1,73 @@
+"""Seeded properties of the SQL that finds near-copies and chooses negatives, run as dbt compiled it."""
+
+import random
+
+import numpy as np
+import pyarrow as pa
+
+from python_steps.retrieve.ranking import SCHEMA
+
+
+def test_negatives_are_the_best_pages_that_no_rule_excludes(run_model, settings_with):
+    rng, chosen_in_all = random.Random(0), 0
+    for _ in range(25):
+        count, wanted, margin = rng.randint(2, 25), rng.randint(0, 5), rng.choice([0, 0.05, 0.5])
+        groups = [str(rng.randint(0, count)) for _ in range(count)]
+        queries = [str(rng.randint(0, count)) for _ in range(count)]
+        known = [*zip(queries, range(count), strict=True), (queries[0], rng.randrange(count))]
+        rankings, expected = [], []
+        for row, query in enumerate(queries):
+            scores = [rng.randint(-20, 20) / 4 for _ in range(count)]
+            best = sorted(range(count), key=lambda page: -scores[page])[: rng.randint(0, count)]
+            rankings.append(
+                {
+                    "query_id": str(row),
+                    "positive_scores": [scores[row]],
+                    "page_numbers": best,
+                    "scores": [scores[page] for page in best],
+                }
+            )
+            seen, negatives = {groups[page] for text, page in known if text == query}, []
+            for page in best:
+                if groups[page] not in seen and scores[page] < scores[row] - margin * abs(scores[row]):
+                    negatives.append((row, page))
+                seen.add(groups[page])
+            expected += negatives[:wanted]
+
+        ids = list(map(str, range(count)))
+        run_model(
+            "barred_pages",
+            numbered_rows=pa.table(
+                {
+                    "row_idx": range(count),
+                    "query_id": ids,
+                    "normalized_query": queries,
+                    "english_query_id": [""] * count,
+                }
+            ),
+            known_positives=pa.Table.from_pylist(
+                [{"normalized_query": text, "page_id": str(page)} for text, page in known]
+            ),
+            copy_groups=pa.table({"page_id": ids, "copy_group": groups}),
+            exported_pages=pa.table({"first_row_idx": range(count), "copy_group": groups}),
+        )
+        settings = settings_with(negatives=wanted, margin=margin).to_table()
+        chosen = run_model("chosen_negatives", settings=settings, rankings=pa.Table.from_pylist(rankings, SCHEMA))
+        chosen.sort(key=lambda negative: (negative["row_idx"], negative["candidate_rank"]))
+        assert [(negative["row_idx"], negative["neg_row_idx"]) for negative in chosen] == expected
+        chosen_in_all += len(chosen)
+    assert chosen_in_all > 100
+
+
+def test_thousands_of_copies_of_one_page_form_one_group_from_few_comparisons(run_model):
+    fingerprints = np.random.default_rng(0).integers(2**32, size=(3000, 16), dtype=np.uint32)
+    fingerprints[:2000] = fingerprints[0]
+    fingerprints[2001] = fingerprints[2000] ^ np.array([1] * 15 + [0], np.uint32)
+    pages = {"page": range(1, 3001), "page_id": [f"{at:04}" for at in range(3000)], "fingerprint": list(fingerprints)}
+    run_model("fingerprint_matches", fetch=False, compared_pages=pa.table(pages))
+    candidates = pa.Table.from_pylist(run_model("copy_candidates"))
+    assert len(candidates) <= 16 * 2002
+    groups = run_model(
+        "copy_groups", page_differences=candidates.append_column("difference", pa.repeat(0, len(candidates)))
+    )
+    assert sorted(row["copy_group"] for row in groups) == ["0000"] * 2000 + ["2000"] * 2
