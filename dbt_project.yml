@@ -19,15 +19,22 @@ models:
     translate: *vdr_only
     gather: *vdr_only
     mine: *vdr_only
+    pool:
+      pool: &copied
+        +post-hook: "{{ copy_to_parquet() }}"
     marts:
       +contract: {enforced: true}
-      <<: *vdr_only
+      <<: [*vdr_only, *copied]
       pair_outcomes: {+enabled: true}
       docmatix_questions: {+enabled: true}
     export:
       export: *vdr_only
       export_docmatix:
         +enabled: "{{ target.name == 'docmatix_ir' }}"
+
+data_tests:
+  +store_failures_as: view # which lets the export check them again
+  +schema: failures
 
 seeds:
   +full_refresh: true # or a seed that gains a column would not load into an existing database
@@ -74,6 +81,7 @@ vars:
       ocr: true
       pdf_dpi: 150
       executor: local
+      ray_address: null
       random_seed: 0
 
     custom: {}

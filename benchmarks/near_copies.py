@@ -33,7 +33,7 @@ def main(folder: Path, home: Path) -> None:
     with database(home) as tables:
         wanted = locations(tables.table("pages").to_arrow_table())
     (copies := home / "copies").mkdir()
-    with page_loader(wanted.values(), decode) as load:
+    with page_loader(decode) as load:
         for page_id, location in wanted.items():
             [page] = load([location])
             smaller = page.resize((round(page.width * SCALE), round(page.height * SCALE)))

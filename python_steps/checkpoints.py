@@ -25,6 +25,10 @@ class Checkpoint:
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without `descriptions`: another machine has its own copy of the files."""
+        return Checkpoint, (self.name, self.revision, self.trust_remote_code)
+
     @classmethod
     def parse(cls, pinned: str | None, trust_remote_code: bool = False) -> Self:
         """Reads back the `name@revision` that the settings table holds."""

@@ -1,57 +1,77 @@
 """Groups pages by how they look: one vector per page, PCA, then K-Means."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
+from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.encoders.vectors import CachedEncoder, stored_vectors
 from python_steps.errors import BuildError
 from python_steps.pages.images import decode
 from python_steps.pages.locations import locations, page_loader
-from python_steps.progress import progress_bar
 from python_steps.settings import Settings
 
 # Fourteen centroids are settled long before this many pages, and it bounds the memory of the fit.
 MOST_FITTED_PAGES = 200_000
-BATCH_PAGES = 16_384
+BATCH_PAGES = 8192
+BATCH_TOKENS = 4096
+# `distance` is to the centroid. `x` and `y` are the first two principal components.
+COLUMNS = {"cluster_id": pa.int64(), "distance": pa.float32(), "x": pa.float32(), "y": pa.float32()}
 
 
 def cluster_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     """The nearest centroid of every page. The centroids come from the pages where `is_fitted`."""
-    wanted = locations(pages)
     encoder = CachedEncoder(settings, "page_encoder")
-    shelf = encoder.encode_images(wanted, partial(page_loader, wanted.values(), decode))
-    for page_id, location in wanted.items():
-        if page_id not in shelf:
-            raise BuildError(f"{location} cannot be clustered, as page_encoder gave no vector for it.")
-
-    def vectors(page_ids: Sequence[str]) -> np.ndarray:
-        return np.stack([stored_vectors(shelf, page_id).mean(axis=0) for page_id in page_ids])
-
     # Ids are hashes, so the lowest ones are a fair sample, whatever the order of the files.
-    fitted = sorted(pages.filter(pc.field("is_fitted"))["page_id"].to_pylist())[:MOST_FITTED_PAGES]
-    assign = fit_clusters(vectors(fitted), settings.clusters, settings.pca_dimensions, settings.random_seed)
+    fitted = pages.filter(pc.field("is_fitted"))["page_id"].sort()[:MOST_FITTED_PAGES].to_pylist()
+    shape = {"clusters": settings.clusters, "dimensions": settings.pca_dimensions, "seed": settings.random_seed}
+    recipe = {**encoder.recipe, **shape, "fitted": digest(fitted), "scikit-learn": version("scikit-learn")}
+    shelf = Shelf(settings.cache, "clusters", recipe, COLUMNS)
 
-    page_ids, labels = sorted(wanted), []
-    with progress_bar("Clustering", len(page_ids), "pages") as bar:
-        for start in range(0, len(page_ids), BATCH_PAGES):
-            labels.append(assign(vectors(page_ids[start : start + BATCH_PAGES])))
-            bar.update(len(labels[-1]))
-    return pa.table({"page_id": page_ids, "cluster_id": np.concatenate(labels).astype(np.int64)})
+    wanted = locations(pages)
+    if shelf.missing(wanted):
+        vectors = encoder.encode_images(wanted, partial(page_loader, decode))
+        for page_id, location in wanted.items():
+            if page_id not in vectors:
+                raise BuildError(f"{location} cannot be clustered, as page_encoder gave no vector for it.")
+    page_ids = {page_id: page_id for page_id in wanted}
+    fill(shelf, page_ids, partial(clusterer, encoder.page_vectors, fitted, shape), "Clustering", "pages")
+    return shelf.table(page_ids, ["key", *COLUMNS]).rename_columns({"key": "page_id"})
 
 
-def fit_clusters(vectors: np.ndarray, clusters: int, dimensions: int, seed: int) -> Callable[[np.ndarray], np.ndarray]:
-    """A function from vectors to cluster ids, 0 being the largest cluster. Both sizes shrink to fit."""
+@contextmanager
+def clusterer(shelf: Shelf, fitted: Sequence[str], shape: dict[str, int]) -> Iterator[Worker]:
+    assign = fit_clusters(mean_vectors(shelf, fitted), **shape)
+    yield Worker(assign, BATCH_PAGES, partial(mean_vectors, shelf))
+
+
+def mean_vectors(shelf: Shelf, page_ids: Sequence[str]) -> np.ndarray:
+    stored = stored_vectors(shelf, page_ids)
+    means = np.empty((len(stored), stored.dimensions), np.float32)
+    step = max(BATCH_TOKENS // int(stored.lengths.max()), 1)
+    for first in range(0, len(stored), step):
+        part = stored.select(np.arange(first, min(first + step, len(stored))))
+        tokens = part.packed().float().numpy()
+        if len(tokens) > len(part):
+            tokens = np.add.reduceat(tokens, part.lengths.cumsum() - part.lengths) / part.lengths[:, None]
+        means[first : first + step] = tokens
+    return means
+
+
+def fit_clusters(vectors: np.ndarray, clusters: int, dimensions: int, seed: int) -> Callable[[np.ndarray], list[Row]]:
+    """A function from vectors to their clusters, 0 being the largest. Both sizes shrink to fit."""
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from threadpoolctl import threadpool_limits
 
-    distinct = len({vector.tobytes() for vector in vectors})
+    distinct = len({hash(vector.tobytes()) for vector in vectors})
     if distinct == 1:
-        return lambda batch: np.zeros(len(batch), np.int64)
+        return lambda batch: [dict.fromkeys(COLUMNS, 0)] * len(batch)
 
     pca = PCA(min(dimensions, distinct - 1, vectors.shape[1]), random_state=seed)
     points = pca.fit_transform(vectors)
@@ -59,4 +79,13 @@ def fit_clusters(vectors: np.ndarray, clusters: int, dimensions: int, seed: int)
         k_means = KMeans(min(clusters, distinct), n_init=10, random_state=seed).fit(points)
     sizes = np.bincount(k_means.labels_, minlength=k_means.n_clusters)
     ids = np.argsort(np.argsort(-sizes, kind="stable"))
-    return lambda batch: ids[k_means.predict(pca.transform(batch))]
+
+    def assign(batch: np.ndarray) -> list[Row]:
+        points = pca.transform(batch)
+        distances = k_means.transform(points)
+        plane = np.pad(points[:, :2], ((0, 0), (0, 1))).T
+        columns = ids[distances.argmin(1)], distances.min(1), plane[0], plane[1]
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [{"cluster_id": cluster, "distance": distance, "x": x, "y": y} for cluster, distance, x, y in rows]
+
+    return assign

@@ -1,4 +1,4 @@
-"""Prepares each connection that the profile opens: the database's folder, and one missing SQL function."""
+"""Prepares each connection that the profile opens: its folders, its lock, and one missing SQL function."""
 
 import unicodedata
 from pathlib import Path
@@ -6,9 +6,13 @@ from typing import Any
 
 import pyarrow as pa
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 from duckdb.func import PythonUDFType
 from duckdb.sqltypes import VARCHAR
+
+from python_steps.errors import BuildError
+from python_steps.locks import require_unlocked
 
 
 def nfkc_casefold(texts: pa.ChunkedArray) -> pa.Array:
@@ -20,7 +24,11 @@ def nfkc_casefold(texts: pa.ChunkedArray) -> pa.Array:
 
 class Plugin(BasePlugin):
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
-        Path(creds.path).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            (Path(creds.path).with_suffix("") / "tables").mkdir(parents=True, exist_ok=True)
+            require_unlocked(Path(creds.path), config)
+        except BuildError as error:
+            raise DbtRuntimeError(str(error)) from None
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         conn.create_function("nfkc_casefold", nfkc_casefold, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW)

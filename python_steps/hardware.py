@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -41,3 +42,7 @@ def gpu_memory() -> list[int]:
     import torch
 
     return [torch.cuda.get_device_properties(card).total_memory for card in range(torch.cuda.device_count())]
+
+
+def is_out_of_gpu_memory(error: Exception) -> bool:
+    return "torch" in sys.modules and isinstance(error, sys.modules["torch"].OutOfMemoryError)

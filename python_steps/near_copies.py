@@ -1,6 +1,6 @@
 """Compares the pixels of pages that the fingerprints shortlisted. How alike is a copy is decided in SQL."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from io import BytesIO
@@ -12,7 +12,7 @@ from PIL import Image
 from python_steps.cache import Row, Shelf, Worker, each_in_threads, fill
 from python_steps.pages.images import decode_grey, to_png
 from python_steps.pages.likeness import BLUR, MINIATURE_SIDE, difference, miniature
-from python_steps.pages.locations import Location, locations, page_loader
+from python_steps.pages.locations import locations, page_loader
 from python_steps.settings import Settings
 
 
@@ -26,10 +26,9 @@ def compare_pages(settings: Settings, pairs: pa.Table, pages: pa.Table) -> pa.Ta
     # Shards are read in order, so each page is first shrunk into a store that can be read in any order.
     needed = {page_id for key in shelf.missing(items) for page_id in items[key]}
     wanted = {page_id: location for page_id, location in locations(pages).items() if page_id in needed}
-    fill(miniatures(settings.cache), wanted, partial(shrinker, wanted), "Shrinking pages", "pages")
-    fill(shelf, items, partial(comparer, settings.cache), "Comparing pages", "pairs")
-    differences = [shelf.value(":".join(pair), "difference") for pair in listed]
-    return pairs.append_column("difference", pa.array(differences, pa.float32()))
+    fill(miniatures(settings.cache), wanted, shrinker, "Shrinking pages", "pages", "cpus")
+    fill(shelf, items, partial(comparer, settings.cache), "Comparing pages", "pairs", "cpus")
+    return pairs.append_column("difference", shelf.table(map(":".join, listed), ["difference"])[0])
 
 
 def miniatures(cache: Path) -> Shelf:
@@ -37,16 +36,16 @@ def miniatures(cache: Path) -> Shelf:
 
 
 @contextmanager
-def shrinker(pages: Mapping[str, Location]) -> Iterator[Worker[Location]]:
+def shrinker() -> Iterator[Worker]:
     def shrink(content: bytes) -> Row:
         return {"png": to_png(miniature(decode_grey(content, 2 * MINIATURE_SIDE)))}
 
-    with page_loader(pages.values(), shrink) as load:
+    with page_loader(shrink) as load:
         yield Worker(load, 32)
 
 
 @contextmanager
-def comparer(cache: Path) -> Iterator[Worker[tuple[str, str]]]:
+def comparer(cache: Path) -> Iterator[Worker]:
     store = miniatures(cache)
 
     @lru_cache(256)

@@ -22,13 +22,12 @@ LONGEST_ASPECT = 8  # the engine scales by the short side, so a thin strip would
 def read_page_texts(settings: Settings, pages: pa.Table) -> pa.Table:
     page_ids = sorted(pages["page_id"].to_pylist())
     shelf = Shelf(settings.cache, "ocr", {"rapidocr": version("rapidocr"), **OPTIONS}, {"text": pa.string()})
-    fill(shelf, {page_id: page_id for page_id in page_ids}, partial(reader, settings.cache), "OCR", "pages")
-    texts = [shelf.value(page_id, "text") for page_id in page_ids]
-    return pa.table([page_ids, texts], pa.schema({"page_id": pa.string(), "ocr_text": pa.string()}))
+    fill(shelf, {page_id: page_id for page_id in page_ids}, partial(reader, settings.cache), "OCR", "pages", "cpus")
+    return shelf.table(page_ids, ["key", "text"]).rename_columns(["page_id", "ocr_text"])
 
 
 @contextmanager
-def reader(cache: Path) -> Iterator[Worker[str]]:
+def reader(cache: Path) -> Iterator[Worker]:
     """One single-threaded engine per core: faster than one engine on all cores, and engines keep state."""
     from rapidocr import RapidOCR
 

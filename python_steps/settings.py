@@ -100,7 +100,8 @@ class Settings(Strict):
 
     ocr: bool
     pdf_dpi: Annotated[int, Field(ge=36, le=600)]
-    executor: Literal["local"]
+    executor: Literal["local", "ray"]
+    ray_address: str | None
     random_seed: Count
 
     @property

@@ -3,8 +3,10 @@ from python_steps.export.output import export_docmatix_ir
 
 
 def model(dbt, session):
-    dbt.ref("pair_outcomes")  # so that its tests hold the export back
-
-    settings = dbt.ref("settings")
+    settings = dbt.ref("built_settings")
     questions = dbt.ref("docmatix_questions").order("source_row")
-    return run_step(session, export_docmatix_ir, settings=settings, questions=questions)
+    revisions = dbt.ref("source_revisions")
+    counts = dbt.ref("output_counts")
+    return run_step(
+        session, export_docmatix_ir, settings=settings, questions=questions, revisions=revisions, counts=counts
+    )

@@ -9,6 +9,11 @@ with docmatix as (
     where {{ setting('rebuild_docmatix') }}
 ),
 
+own_questions as (
+    select * from {{ ref('stg_own_data') }}
+    where page_number is null
+),
+
 own as (
     select
         'own' as corpus,
@@ -17,9 +22,7 @@ own as (
         page_number - 1 as page_index,
         page_id
     from {{ ref('own_pages') }}
-    where
-        is_for_pairs
-        and exists (select 1 from {{ ref('stg_own_data') }} as pairs where pairs.page_number is null)
+    where is_for_pairs and exists (select 1 from own_questions)
 ),
 
 sound_pages as (
@@ -34,8 +37,8 @@ all_pages as (
 )
 
 select
-    *,
+    all_pages.*,
     -- A page that occurs in several documents is ranked once, under its first place.
-    min({{ page_number('document_id', 'page_index') }}) over (partition by corpus, page_id) as page_number
+    min({{ page_number('document_id', 'page_index') }}) over (partition by all_pages.corpus, page_id) as page_number
 from all_pages
 semi join sound_pages using (page_id)

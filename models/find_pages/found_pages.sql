@@ -19,10 +19,11 @@ ranked as (
         questions.*,
         documents.page_ids,
         documents.page_indexes,
-        list_min([list_position(rankings.page_numbers, own) for own in documents.page_numbers]) as positive_rank,
+        list_min(list_transform(documents.page_numbers, lambda page: list_position(rankings.page_numbers, page)))
+            as positive_rank,
         list_position(documents.page_numbers, rankings.page_numbers[positive_rank]) as place
-    from rankings
-    right join questions using (query_id)
+    from questions
+    left join rankings using (query_id)
     left join documents using (corpus, document_id)
 )
 

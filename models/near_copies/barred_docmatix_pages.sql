@@ -27,8 +27,10 @@ select
     list(retrieved.page_number) as page_numbers
 from retrieved
 inner join questions on retrieved.query_id = questions.pair_id
-where retrieved.is_repeat or exists (
-    select 1 from copies
-    where copies.document_id = questions.document_id and copies.copy_group = retrieved.copy_group
-)
+where
+    retrieved.is_repeat
+    or exists (
+        select 1 from copies
+        where copies.document_id = questions.document_id and copies.copy_group = retrieved.copy_group
+    )
 group by questions.pair_id

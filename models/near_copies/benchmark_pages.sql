@@ -2,15 +2,16 @@
 with in_datasets as (
     select
         dataset || ' row ' || source_row as origin,
-        unnest(pages, max_depth := 2)
+        unnest(pages, max_depth := 2) -- noqa: AL03
     from {{ ref('source_rows') }}
     where contains(part, 'benchmark')
 ),
 
 in_files as (
     select
-        choices.dataset || ' ' || choices.file || if(choices.page_count > 1, ' page ' || pages.page_number, '')
-            as origin,
+        -- The report shows this, so it leaves out the folders of a full path.
+        choices.dataset || ' ' || regexp_replace(choices.file, '^"?([/\\~]|\w:).*[/\\]', '')
+        || if(choices.page_count > 1, ' page ' || pages.page_number, '') as origin,
         pages.page_id,
         coalesce(choices.defect, pages.defect) as defect,
         choices.origin || ': ' || coalesce(choices.reason, pages.reason) as reason

@@ -1,5 +1,5 @@
 -- One row per page that has a near-copy, with the lowest id among its copies and theirs.
-with recursive copies as (
+with recursive copies as ( -- noqa: PRS
     select
         unnest([page_id, other_page_id]) as page_id,
         unnest([other_page_id, page_id]) as copy_id

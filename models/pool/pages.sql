@@ -5,7 +5,7 @@ with in_datasets as (
         file_row,
         image_column,
         generate_subscripts(pages, 1) - 1 as image_index,
-        unnest(pages, max_depth := 2)
+        unnest(pages, max_depth := 2) -- noqa: AL03
     from {{ ref('source_rows') }}
 ),
 

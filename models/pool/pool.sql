@@ -22,7 +22,7 @@ spellings as (
 
 cleaned as (
     select
-        source_pairs.* exclude (query, lang, defect, reason, origin),
+        source_pairs.* exclude (query, lang, defect, reason, origin), -- noqa: RF02
         sources.priority,
         sources.sample_name,
         sources.is_partly_fetched,

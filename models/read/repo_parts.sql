@@ -13,7 +13,7 @@ own_sources as (
 
 vidore_repos as (
     select * from {{ ref('vidore_repos') }}
-    where exists (select 1 from own_sources where own_sources.path is null and own_sources.repo is null)
+    where (select bool_or(own_sources.path is null and own_sources.repo is null) from own_sources)
 ),
 
 demo_repos as (
@@ -63,7 +63,7 @@ own as (
         map_from_entries(list_filter(
             [
                 ('query', coalesce(query, 'query')),
-                ('image', coalesce(image, if(own_sources.part = 'pairs', 'image', null))),
+                ('image', coalesce(image, if(part = 'pairs', 'image', null))),
                 ('id', id),
                 ('lang', lang),
                 ('text', text)

@@ -1,68 +1,40 @@
-"""Maps a function over the items that a shelf lacks. Chunks, resuming and progress live here alone."""
+"""Maps a function over the items that a shelf lacks, in this process or on Ray."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Generic, NamedTuple, TypeVar
-
-import pyarrow as pa
+from collections.abc import Mapping
+from contextvars import ContextVar
 
 from python_steps.cache.shelf import Shelf
-from python_steps.hardware import cores
+from python_steps.cache.work import Hardware, Item, StartWorker, work_through
 from python_steps.progress import progress_bar
 
-CHUNK_SECONDS = 30
-CHUNK_BYTES = 128 << 20
-
-Item = TypeVar("Item")
-Row = dict[str, Any]
-
-
-class Worker(NamedTuple, Generic[Item]):
-    """`compute` returns one row per item. None stands for a failure, which a later build tries again."""
-
-    compute: Callable[[list[Item]], Sequence[Row | None]]
-    batch_size: int
+# Set for a whole step: None for this process, "local" for Ray on this machine, or a cluster's address.
+RAY_ADDRESS: ContextVar[str | None] = ContextVar("ray_address", default=None)
 
 
 def fill(
     shelf: Shelf,
     items: Mapping[str, Item],
-    start_worker: Callable[[], AbstractContextManager[Worker[Item]]],
+    start_worker: StartWorker,
     label: str,
     unit: str,
+    spread_over: Hardware | None = None,
 ) -> None:
-    """Put a result on `shelf` for each key of `items`. The worker starts only if one is missing.
+    """Put a result on `shelf` for each key of `items`. No worker starts unless one is missing.
 
     Batches follow the order of `items` and a chunk holds whole batches, so a resumed build forms the same
-    batches as an undisturbed one.
+    batches as an undisturbed one. With `spread_over`, `start_worker` may be pickled and called on other machines.
     """
-    missing = shelf.missing(items)
+    missing = {key: items[key] for key in shelf.missing(items)}
     if not missing:
         return
 
-    with start_worker() as worker, progress_bar(label, len(items), unit, len(items) - len(missing)) as bar:
-        unsaved: list[pa.RecordBatch] = []
-        size, deadline = 0, time.monotonic() + CHUNK_SECONDS
-        try:
-            for start in range(0, len(missing), worker.batch_size):
-                keys = missing[start : start + worker.batch_size]
-                results = zip(keys, worker.compute([items[key] for key in keys]), strict=True)
-                if rows := [{"key": key, **row} for key, row in results if row is not None]:
-                    unsaved.append(pa.RecordBatch.from_pylist(rows, shelf.schema))
-                    size += unsaved[-1].nbytes
-                if unsaved and (size >= CHUNK_BYTES or time.monotonic() >= deadline):
-                    shelf.add(unsaved)
-                    unsaved, size, deadline = [], 0, time.monotonic() + CHUNK_SECONDS
-                bar.update(len(keys))
-        finally:
-            if unsaved:
-                shelf.add(unsaved)
+    done = len(items) - len(missing)
+    if spread_over and (address := RAY_ADDRESS.get()):
+        from python_steps.cache.ray_workers import connect, spread
 
-
-@contextmanager
-def each_in_threads(compute: Callable[[Item], Row | None], per_thread: int) -> Iterator[Worker[Item]]:
-    """A worker that spreads single items over the cores, for functions that release the interpreter lock."""
-    with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(lambda items: list(threads.map(compute, items)), per_thread * cores())
+        connect(address)
+        with progress_bar(label, len(items), unit, done) as bar:
+            spread(shelf, missing, start_worker, spread_over, bar)
+    else:
+        with start_worker() as worker, progress_bar(label, len(items), unit, done) as bar:
+            work_through(shelf, missing, worker, bar.update)

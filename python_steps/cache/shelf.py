@@ -9,11 +9,17 @@ import json
 import os
 import uuid
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import xxhash
+
+from python_steps.mapped import mapped, release_mapped
+
+DRAFT = ".tmp"
 
 
 def digest(*parts: object) -> str:
@@ -27,6 +33,15 @@ def file_key(path: Path) -> str:
     return digest(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
+def file_checksum(path: Path) -> str | None:
+    """The XXH3-128 of a file, or None if there is none."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+    except FileNotFoundError:
+        return None
+
+
 class Chunk(NamedTuple):
     path: Path
     content: pa.Buffer
@@ -38,8 +53,13 @@ class Shelf:
         """`recipe` is everything besides the item that decides a result: model, revision, prompt, size."""
         self.folder = cache / kind / digest(recipe)
         self.schema = pa.schema({"key": pa.string(), **columns}, metadata={"recipe": json.dumps(recipe)})
-        self._places: dict[str, tuple[Chunk, int]] = {}
-        self._open_all()
+        self._sound: set[Path] = set()
+        with suppress(OSError):
+            os.utime(self.folder)  # pruning goes by this
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process maps the files for itself."""
+        return {name: value for name, value in vars(self).items() if name != "_places"}
 
     def __contains__(self, key: str) -> bool:
         return key in self._places
@@ -54,6 +74,19 @@ class Shelf:
     def row(self, key: str) -> dict[str, Any]:
         return {column: self.value(key, column) for column in self.schema.names[1:]}
 
+    def table(self, keys: Iterable[str], columns: Sequence[str]) -> pa.Table:
+        """One row per key. It copies these columns of every chunk that it uses, so they should be small."""
+        firsts: dict[int, int] = {}
+        batches, rows, end = [], [], 0
+        for chunk, row in map(self._places.__getitem__, keys):
+            if id(chunk) not in firsts:
+                firsts[id(chunk)], end = end, end + len(chunk.rows)
+                batches.append(chunk.rows)
+            rows.append(firsts[id(chunk)] + row)
+        table = pa.Table.from_batches(batches, self.schema).select(columns).take(pa.array(rows, pa.int64()))
+        release_mapped()
+        return table
+
     def add(self, batches: Sequence[pa.RecordBatch]) -> None:
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, self.schema) as writer:
@@ -61,46 +94,55 @@ class Shelf:
         content = sink.getvalue()
 
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{uuid.uuid4().hex}.tmp"
+        draft = self.folder / f"{uuid.uuid4().hex}{DRAFT}"
         try:
             with draft.open("wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            self._open(draft.replace(self.folder / f"{xxhash.xxh3_128_hexdigest(content)}.arrow"))
+            path = draft.replace(self.folder / f"{xxhash.xxh3_128_hexdigest(content)}.arrow")
         finally:
             draft.unlink(missing_ok=True)
+        self._sound.add(path)
+        if "_places" in vars(self):
+            open_chunk(path, self._places)
 
     def missing(self, keys: Collection[str]) -> list[str]:
-        """Those of `keys` that have no sound result."""
-        self.discard_damaged(keys)
-        return [key for key in keys if key not in self._places]
-
-    def discard_damaged(self, keys: Iterable[str]) -> None:
-        """Check the chunks that hold `keys` against their names, and delete those that differ."""
-        held = [key for key in keys if key in self._places]
-        chunks = {chunk.path: chunk for chunk, _ in map(self._places.__getitem__, held)}
-        damaged = [path for path, chunk in chunks.items() if xxhash.xxh3_128_hexdigest(chunk.content) != path.stem]
-        if damaged:
-            for path in damaged:
+        """Those of `keys` that have no sound result. A chunk that differs from its name is deleted."""
+        while True:
+            places = self._places
+            unchecked = {places[key][0].path for key in keys if key in places} - self._sound
+            self._sound |= {path for path in unchecked if file_checksum(path) == path.stem}
+            if unchecked <= self._sound:
+                return [key for key in keys if key not in places]
+            for path in unchecked - self._sound:
                 path.unlink(missing_ok=True)
-            self._open_all()
-            self.discard_damaged(held)
+            self.reopen()
 
-    def _open_all(self) -> None:
-        self._places.clear()
+    def reopen(self) -> None:
+        """Take in what other processes have written."""
+        vars(self).pop("_places", None)
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[Chunk, int]]:
+        places: dict[str, tuple[Chunk, int]] = {}
         for path in sorted(self.folder.glob("*.arrow")):
-            self._open(path)
+            open_chunk(path, places)
+        return places
 
-    def _open(self, path: Path) -> None:
-        with pa.memory_map(str(path)) as file:
-            content = file.read_buffer()
-        try:
-            rows = pa.ipc.open_stream(content).read_next_batch()
-            rows["key"].validate(full=True)
-        except (pa.ArrowException, OSError, StopIteration, KeyError):
-            path.unlink(missing_ok=True)
-            return
-        chunk = Chunk(path, content, rows)
-        for row, key in enumerate(rows["key"].to_pylist()):
-            self._places.setdefault(key, (chunk, row))
+
+def open_chunk(path: Path, places: dict[str, tuple[Chunk, int]]) -> None:
+    try:
+        content = mapped(path)
+    except FileNotFoundError:  # another build found it damaged
+        return
+    try:
+        rows = pa.ipc.open_stream(content).read_next_batch()
+        rows["key"].validate(full=True)
+    except (pa.ArrowException, OSError, StopIteration, KeyError, UnicodeError):
+        path.unlink(missing_ok=True)
+        return
+    chunk = Chunk(path, content, rows)
+    for row, key in enumerate(rows["key"].to_pylist()):
+        places.setdefault(key, (chunk, row))
+    release_mapped(content)

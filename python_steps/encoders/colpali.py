@@ -33,14 +33,14 @@ class Adapter:
         self.processor = (checkpoint if has_processor else weights).load(processor_class, **options)
         self.query_suffix = self.processor.query_augmentation_token * AUGMENTATION_TOKENS + query_ending
 
-    def encode_pages(self, pages: Sequence[Image.Image]) -> list[Tensor]:
-        return self._encode(self.processor.process_images([padded_to_aspect(page, 100) for page in pages]))
+    def prepare_pages(self, pages: Sequence[Image.Image]) -> Any:
+        return self.processor.process_images([padded_to_aspect(page, 100) for page in pages])
 
     def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
         texts = [f"{prefix}{query}{self.query_suffix}" for query in as_plain_text(queries, self.processor.tokenizer)]
-        return self._encode(self.processor.process_texts(texts))
+        return self.encode_pages(self.processor.process_texts(texts))
 
-    def _encode(self, inputs: Any) -> list[Tensor]:
+    def encode_pages(self, inputs: Any) -> list[Tensor]:
         inputs = inputs.to(self.model.device)
         self.model.rope_deltas = None  # Qwen models would carry the last batch's positions into this one
         vectors = self.model(**inputs)

@@ -1,6 +1,7 @@
 """Document Screenshot Embedding on Qwen2-VL: one vector per page image or query, from its last token."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PIL import Image
 from torch import Tensor
@@ -11,30 +12,34 @@ from python_steps.encoders.prompts import as_plain_text
 from python_steps.pages.images import padded_to_aspect
 
 TOKEN_SIDE = 28  # pixels
-PAGE_PROMPT = "What is shown in this image?"
 QUERY_PREFIX = "Query: "
 
 
 class Adapter:
-    def __init__(self, checkpoint: Checkpoint, image_tokens: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, image_tokens: int, page_prompt: str) -> None:
         # Without its language-model head, which would compute 150,000 logits for every token.
         self.model = checkpoint.load_model(Qwen2VLForConditionalGeneration).model
         self.processor = checkpoint.load(AutoProcessor)
+        self.page_prompt = page_prompt
         self.size = {"shortest_edge": TOKEN_SIDE**2, "longest_edge": image_tokens * TOKEN_SIDE**2}
 
-    def encode_pages(self, pages: Sequence[Image.Image]) -> list[Tensor]:
-        return self._encode([padded_to_aspect(page, 100) for page in pages], [PAGE_PROMPT] * len(pages))
+    def prepare_pages(self, pages: Sequence[Image.Image]) -> Any:
+        return self._inputs([padded_to_aspect(page, 100) for page in pages], [self.page_prompt] * len(pages))
+
+    def encode_pages(self, inputs: Any) -> list[Tensor]:
+        self.model.rope_deltas = None
+        return list(self.model(**inputs.to(self.model.device), use_cache=False).last_hidden_state[:, -1:])
 
     def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
         """The model was trained with a blank image of one token before each query."""
         prefix = QUERY_PREFIX if prefix is None else prefix
         texts = [prefix + query for query in as_plain_text(queries, self.processor.tokenizer)]
-        return self._encode([Image.new("RGB", (TOKEN_SIDE, TOKEN_SIDE))] * len(texts), texts)
+        return self.encode_pages(self._inputs([Image.new("RGB", (TOKEN_SIDE, TOKEN_SIDE))] * len(texts), texts))
 
-    def _encode(self, images: list[Image.Image], texts: list[str]) -> list[Tensor]:
+    def _inputs(self, images: list[Image.Image], texts: list[str]) -> Any:
         turns = [[{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}] for text in texts]
         prompts = self.processor.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
-        inputs = self.processor(
+        return self.processor(
             text=[prompt + "<|endoftext|>" for prompt in prompts],
             images=images,
             size=self.size,
@@ -42,5 +47,3 @@ class Adapter:
             padding_side="left",
             return_tensors="pt",
         )
-        self.model.rope_deltas = None
-        return list(self.model(**inputs.to(self.model.device), use_cache=False).last_hidden_state[:, -1:])

@@ -27,8 +27,11 @@ COLPALI_CLASSES = {
 class Encoder(Protocol):
     """Returns one [tokens, dimensions] tensor per input, without padding. One vector is one token."""
 
-    def encode_pages(self, pages: Sequence[Any]) -> list["Tensor"]:
-        """`pages` are RGB images, or texts for a family that reads text."""
+    def prepare_pages(self, pages: Sequence[Any]) -> Any:
+        """The CPU's part, done while the model is busy. `pages` are RGB images or, if the family reads text, texts."""
+
+    def encode_pages(self, inputs: Any) -> list["Tensor"]:
+        """`inputs` come from `prepare_pages`."""
 
     def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list["Tensor"]:
         """Without a `prefix`, the model's own applies."""
@@ -51,7 +54,7 @@ def family_of(checkpoint: Checkpoint) -> Family:
     is_packaged = bool(checkpoint.config("modules.json"))  # for sentence-transformers, with its prompts
 
     if model_type == "qwen2_vl" and "dse" in short_name:
-        return Family("dse", {"image_tokens": 1024}, page_batch=2)
+        return Family("dse", {"image_tokens": 1024, "page_prompt": "What is shown in this image?"}, page_batch=2)
     is_plain_text = model_type in TEXT_ENCODERS and architecture != "HF_ColBERT" and not is_multi_vector(checkpoint)
     if is_plain_text and ("minilm" in short_name or not is_packaged):
         return Family("text_tokens", {"window": 256, "windows": 8}, reads_text=True)

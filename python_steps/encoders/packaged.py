@@ -25,8 +25,10 @@ class Adapter:
             raise BuildError(f"{checkpoint.name} cannot be loaded: {error}") from error
         self.page_prefix = page_prefix
 
-    def encode_pages(self, pages: Sequence[Any]) -> list[Tensor]:
-        inputs = [page if isinstance(page, str) else padded_to_aspect(page, 100) for page in pages]
+    def prepare_pages(self, pages: Sequence[Any]) -> list[Any]:
+        return [page if isinstance(page, str) else padded_to_aspect(page, 100) for page in pages]
+
+    def encode_pages(self, inputs: list[Any]) -> list[Tensor]:
         return self._encode(self.model.encode_document, inputs, self.page_prefix)
 
     def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:

@@ -1,6 +1,7 @@
 """A text encoder used as a late-interaction model: one vector per token of a page's text or of a query."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -16,8 +17,8 @@ class Adapter:
         self.tokenizer = checkpoint.load(AutoTokenizer)
         self.window, self.windows = window, windows
 
-    def encode_pages(self, pages: Sequence[str]) -> list[Tensor]:
-        inputs = self.tokenizer(
+    def prepare_pages(self, pages: Sequence[str]) -> Any:
+        return self.tokenizer(
             list(pages),
             max_length=self.window,
             truncation=True,
@@ -25,13 +26,15 @@ class Adapter:
             padding=True,
             return_tensors="pt",
         )
+
+    def encode_pages(self, inputs: Any) -> list[Tensor]:
         owners = inputs.pop("overflow_to_sample_mapping")
         kept = torch.arange(len(owners)) - torch.searchsorted(owners, owners) < self.windows
         inputs = {name: values[kept].to(self.model.device) for name, values in inputs.items()}
 
         real = inputs["attention_mask"].bool()
-        lengths = torch.zeros(len(pages), dtype=torch.long).index_add_(0, owners[kept], real.sum(1).cpu())
+        lengths = torch.zeros(int(owners[-1]) + 1, dtype=torch.long).index_add_(0, owners[kept], real.sum(1).cpu())
         return list(self.model(**inputs).last_hidden_state[real].split(lengths.tolist()))
 
     def encode_queries(self, queries: Sequence[str], prefix: str | None) -> list[Tensor]:
-        return self.encode_pages([(prefix or "") + query for query in queries])
+        return self.encode_pages(self.prepare_pages([(prefix or "") + query for query in queries]))

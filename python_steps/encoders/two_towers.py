@@ -21,8 +21,10 @@ class Adapter:
     def tokenizer(self) -> Any:
         return self.checkpoint.load(AutoTokenizer)
 
-    def encode_pages(self, pages: Sequence[Image.Image]) -> list[Tensor]:
-        inputs = self.processor(images=list(pages), return_tensors="pt", input_data_format="channels_first")
+    def prepare_pages(self, pages: Sequence[Image.Image]) -> Any:
+        return self.processor(images=list(pages), return_tensors="pt", input_data_format="channels_first")
+
+    def encode_pages(self, inputs: Any) -> list[Tensor]:
         output = self.model.get_image_features(**inputs.to(self.model.device, self.model.dtype))
         return list(output.pooler_output.unsqueeze(1))
 

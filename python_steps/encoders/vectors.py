@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from python_steps.cache import Row, Shelf, Worker, digest, fill
+from python_steps.cache import Row, Shelf, StartWorker, Worker, digest, fill
 from python_steps.checkpoints import Checkpoint
 from python_steps.encoders.families import Encoder, family_of
 from python_steps.encoders.prompts import query_prefix
 from python_steps.errors import BuildError
 from python_steps.hardware import device
+from python_steps.mapped import release_mapped
 from python_steps.settings import Settings
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from python_steps.ragged import Ragged
 
 # `values` holds the bit patterns of a [tokens, dimensions] matrix: Arrow has no bf16 type.
 COLUMNS = {"dimensions": pa.int32(), "values": pa.large_list(pa.uint16())}
@@ -37,6 +40,8 @@ class CachedEncoder:
         self.query_prefix = query_prefix(settings, role, self.checkpoint, self.family)
         self.recipe = {"model": str(self.checkpoint), "adapter": self.family.adapter, **self.family.options}
         self.query_recipe = self.recipe | {"query_prefix": self.query_prefix}
+        self.page_vectors = Shelf(self.cache, "page_vectors", self.recipe, COLUMNS)
+        self.query_vectors = Shelf(self.cache, "query_vectors", self.query_recipe, COLUMNS)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -44,10 +49,8 @@ class CachedEncoder:
 
     def unload(self) -> None:
         """Give the model's memory back."""
-        import torch
-
-        vars(self).pop("encoder", None)
-        torch.cuda.empty_cache()
+        if vars(self).pop("encoder", None):
+            sys.modules["torch"].cuda.empty_cache()
 
     def encode_images(self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]) -> Shelf:
         """Vectors by `page_id`. The loader turns a batch of the values of `pages` into images."""
@@ -60,29 +63,29 @@ class CachedEncoder:
     def encode_queries(self, queries: Iterable[str]) -> Shelf:
         """Vectors by the `digest` of each query."""
 
-        def compute(batch: list[str]) -> list[Row | None]:
-            return list(map(to_row, self.encoder.encode_queries(batch, self.query_prefix)))
+        def start_worker() -> AbstractContextManager[Worker]:
+            encode = self.encoder.encode_queries
+            return nullcontext(
+                Worker(lambda batch: list(map(to_row, encode(batch, self.query_prefix))), batch_size(32))
+            )
 
-        shelf = Shelf(self.cache, "query_vectors", self.query_recipe, COLUMNS)
-        return self._fill(shelf, by_length(queries), lambda: nullcontext(Worker(compute, batch_size(32))), "queries")
+        return self._fill(self.query_vectors, by_length(queries), start_worker, "queries")
 
     def _encode_pages(self, pages: Mapping[str, Any], loader: Callable[[], AbstractContextManager[Loader]]) -> Shelf:
         @contextmanager
-        def start_worker() -> Iterator[Worker[Any]]:
-            encode = self.encoder.encode_pages
+        def start_worker() -> Iterator[Worker]:
+            encoder = self.encoder
             with loader() as load:
-                yield Worker(lambda batch: list(map(to_row, encode(load(batch)))), batch_size(self.family.page_batch))
+                yield Worker(
+                    lambda inputs: list(map(to_row, encoder.encode_pages(inputs))),
+                    batch_size(self.family.page_batch),
+                    lambda batch: encoder.prepare_pages(load(batch)),
+                )
 
-        return self._fill(Shelf(self.cache, "page_vectors", self.recipe, COLUMNS), pages, start_worker, "pages")
+        return self._fill(self.page_vectors, pages, start_worker, "pages")
 
-    def _fill(
-        self,
-        shelf: Shelf,
-        items: Mapping[str, Any],
-        start_worker: Callable[[], AbstractContextManager[Worker[Any]]],
-        unit: str,
-    ) -> Shelf:
-        fill(shelf, items, start_worker, f"Encoding {unit}", unit)
+    def _fill(self, shelf: Shelf, items: Mapping[str, Any], start_worker: StartWorker, unit: str) -> Shelf:
+        fill(shelf, items, start_worker, f"Encoding {unit}", unit, "gpus")
         if failed := [key for key in items if key not in shelf]:
             fault = f"{self.checkpoint.name} gave NaN or zero vectors for {len(failed)} of {len(items)} {unit}"
             if len(failed) > MOST_FAILURES * len(items):
@@ -110,8 +113,22 @@ def to_row(vectors: "Tensor") -> Row | None:
     return {"dimensions": unit.shape[1], "values": unit.bfloat16().view(torch.uint16).cpu().numpy().ravel()}
 
 
-def stored_vectors(shelf: Shelf, key: str) -> np.ndarray:
-    """The [tokens, dimensions] vectors of one item, as float32."""
-    chunk, row = shelf.place(key)
-    bits = chunk.rows["values"][row].values.to_numpy()
-    return (bits.astype(np.uint32) << 16).view(np.float32).reshape(-1, shelf.value(key, "dimensions"))
+def stored_vectors(shelf: Shelf, keys: Sequence[str]) -> "Ragged":
+    """The vectors of `keys`, without reading them."""
+    from python_steps.ragged import Ragged
+
+    buffers: list[np.ndarray] = []
+    offsets: list[list[int]] = []
+    home_of: dict[int, int] = {}
+    spans: list[int] = []
+    for key in keys:
+        chunk, row = shelf.place(key)
+        if id(chunk) not in home_of:
+            home_of[id(chunk)], dimensions = len(buffers), shelf.value(key, "dimensions")
+            buffers.append(chunk.rows["values"].values.to_numpy().reshape(-1, dimensions))
+            offsets.append((chunk.rows["values"].offsets.to_numpy() // dimensions).tolist())
+            release_mapped(chunk.content)
+        home = home_of[id(chunk)]
+        spans += home, *offsets[home][row : row + 2]
+    homes, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T
+    return Ragged(buffers, homes, starts, ends - starts)

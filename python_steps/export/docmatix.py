@@ -1,32 +1,45 @@
-"""Writes Docmatix-IR's `train.jsonl` in the published layout."""
+"""Plans Docmatix-IR's `train.jsonl`, in the published layout."""
 
-from pathlib import Path
+import json
+from typing import BinaryIO
 
-import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from python_steps.progress import progress_bar
+from python_steps.export.files import Planned, joined, rows_digest
 from python_steps.streams import Stream
 
-LINES = """
-    select to_json({
-        query_id: query_id,
-        query: query,
-        positive_passages: [{docid: positive_docid, title: '', text: ''}],
-        negative_passages: list_transform(negative_docids, lambda docid: {docid: docid, title: '', text: ''})
-    })::varchar
-    from questions
-"""
+# Ids are digits and underscores, so only the query needs escaping.
+OPENING, CLOSING = '{"docid":"', '","title":"","text":""}'
 
 
-def write_docmatix_ir(folder: Path, questions: Stream) -> None:
+def plan_docmatix_ir(questions: Stream) -> dict[str, Planned]:
     """The `questions` come in the order of their lines. With 100 negatives each they exceed memory."""
-    folder.mkdir()
-    with (
-        duckdb.connect() as database,
-        (folder / "train.jsonl").open("w", encoding="utf-8", newline="") as file,
-        progress_bar("Exporting Docmatix-IR", len(questions), "questions") as bar,
-    ):
+    size = 0
+
+    def measured(batch: pa.RecordBatch) -> pa.RecordBatch:
+        nonlocal size
+        size += batch.nbytes + len(OPENING + CLOSING) * (len(batch["negative_docids"].values) + 3 * len(batch))
+        return batch
+
+    def write(file: BinaryIO) -> None:
         for batch in questions:
-            lines = database.from_arrow(batch).query("questions", LINES).fetchall()
-            file.writelines(line + "\n" for (line,) in lines)
-            bar.update(len(batch))
+            file.write(joined(lines(batch)))
+
+    made_from = rows_digest(map(measured, questions))
+    return {"docmatix_ir/train.jsonl": Planned(made_from, write, size)}
+
+
+def lines(questions: pa.RecordBatch) -> pa.Array:
+    def join(*parts: object) -> pa.Array:
+        return pc.binary_join_element_wise(*parts, "")
+
+    queries = map(json.JSONEncoder(ensure_ascii=False).encode, questions["query"].to_pylist())
+    docids = questions["negative_docids"]
+    negatives = join(OPENING, pc.binary_join(docids, f"{CLOSING},{OPENING}"), CLOSING)
+    return join(
+        *('{"query_id":"', questions["query_id"], '","query":', pa.array(queries, pa.string())),
+        *(f',"positive_passages":[{OPENING}', questions["positive_docid"], f'{CLOSING}],"negative_passages":['),
+        pc.if_else(pc.equal(pc.list_value_length(docids), 0), "", negatives),
+        "]}\n",
+    )

@@ -1,14 +1,14 @@
-"""The export steps: each builds `output/` beside the previous one, replaces it, and lists its files."""
-
-from pathlib import Path
+"""The export steps: each plans the files of its recipe, and publishes them as `output/`."""
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from python_steps.errors import BuildError
-from python_steps.export.docmatix import write_docmatix_ir
-from python_steps.export.shards import write_dataset
-from python_steps.folders import replacing
+from python_steps.export.docmatix import plan_docmatix_ir
+from python_steps.export.files import Planned, from_bytes
+from python_steps.export.manifest import describe_build
+from python_steps.export.publish import publish
+from python_steps.export.shards import plan_dataset
 from python_steps.pages.store import page_store
 from python_steps.settings import Settings
 from python_steps.streams import Stream
@@ -23,33 +23,23 @@ NEGATIVES = pa.schema(
 )
 
 
-def export_output(settings: Settings, rows: pa.Table, negatives: pa.Table, questions: Stream) -> pa.Table:
+def export_output(
+    settings: Settings, rows: pa.Table, negatives: pa.Table, questions: Stream, revisions: pa.Table, counts: pa.Table
+) -> pa.Table:
     """Write the dataset and its negatives, both given in row order, and any rebuilt Docmatix-IR."""
-    in_order = list(range(len(rows)))
-    if not in_order or not rows["row_idx"].to_pylist() == negatives["query_row_idx"].to_pylist() == in_order:
-        raise BuildError("train_pairs and hard_negatives do not line up. Run the whole `dbt build` again.")
-    store = page_store(settings.cache)
-    if not all(page_id in store for page_id in rows["page_id"].to_pylist()):
-        raise BuildError("Gathered pages are missing from the cache. Run the whole `dbt build` again.")
-
-    output = settings.folder / "output"
-    with replacing(output) as draft:
-        write_dataset(draft / "dataset", rows, store)
-        pq.write_table(negatives.select(NEGATIVES.names).cast(NEGATIVES), draft / "hard_negatives.parquet")
-        if settings.rebuild_docmatix:
-            write_docmatix_ir(draft / "docmatix_ir", questions)
-    return listing(output)
+    files = plan_dataset(rows, page_store(settings.cache)) | {"hard_negatives.parquet": plan_negatives(negatives)}
+    if settings.rebuild_docmatix:
+        files |= plan_docmatix_ir(questions)
+    return publish(settings.folder / "output", files, describe_build(settings, revisions, counts))
 
 
-def export_docmatix_ir(settings: Settings, questions: Stream) -> pa.Table:
+def export_docmatix_ir(settings: Settings, questions: Stream, revisions: pa.Table, counts: pa.Table) -> pa.Table:
     if not len(questions):
         raise BuildError("No Docmatix question was kept: see pair_outcomes. Raise docmatix_depth.")
-    output = settings.folder / "output"
-    with replacing(output) as draft:
-        write_docmatix_ir(draft / "docmatix_ir", questions)
-    return listing(output)
+    return publish(settings.folder / "output", plan_docmatix_ir(questions), describe_build(settings, revisions, counts))
 
 
-def listing(output: Path) -> pa.Table:
-    files = sorted(path for path in output.rglob("*") if path.is_file())
-    return pa.table({"path": [str(file) for file in files], "file_bytes": [file.stat().st_size for file in files]})
+def plan_negatives(negatives: pa.Table) -> Planned:
+    sink = pa.BufferOutputStream()
+    pq.write_table(negatives.select(NEGATIVES.names).cast(NEGATIVES).combine_chunks(), sink)
+    return from_bytes(sink.getvalue().to_pybytes())

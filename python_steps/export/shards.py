@@ -1,20 +1,24 @@
-"""Writes the Arrow shards and the two JSON files that `datasets.load_from_disk` opens."""
+"""Plans the Arrow shards and the two JSON files that `datasets.load_from_disk` opens."""
 
-import hashlib
 import json
 import math
+from functools import partial
 from itertools import pairwise
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
-from python_steps.cache import Shelf
-from python_steps.progress import progress_bar
+from python_steps.cache import Shelf, digest
+from python_steps.errors import BuildError
+from python_steps.export.files import Planned, from_json, rows_digest
+from python_steps.mapped import release_mapped
 
 SHARD_BYTES = 500_000_000
 BATCH_BYTES = 32_000_000
+DAMAGED = "Gathered pages are missing from the cache, or damaged. Run the whole `dbt build` again."
 
 TEXT = {"dtype": "string", "_type": "Value"}
 FEATURES = {
@@ -34,36 +38,41 @@ SCHEMA = pa.schema(
 )
 
 
-def write_dataset(folder: Path, rows: pa.Table, store: Shelf, shard_bytes: int = SHARD_BYTES) -> None:
+def plan_dataset(rows: pa.Table, store: Shelf, shard_bytes: int = SHARD_BYTES) -> dict[str, Planned]:
     """`rows` has the exported columns, with `page_id` in place of the image."""
-    folder.mkdir(parents=True)
+    rows = rows.select([name if name != "positive_image" else "page_id" for name in SCHEMA.names])
     page_ids = rows["page_id"].to_pylist()
-    sizes = np.array([store.value(page_id, "size") for page_id in page_ids])
-    sizes += pc.binary_length(rows["positive_text"]).to_numpy()
-    shards = even_spans(sizes, shard_bytes)
-    names = [f"data-{number:05d}-of-{len(shards):05d}.arrow" for number in range(len(shards))]
+    if not all(page_id in store for page_id in page_ids):
+        raise BuildError(DAMAGED)
+    stored = store.table(page_ids, ["size", "xxh3"])
+    rows = rows.append_column("xxh3", stored["xxh3"])
+    sizes = stored["size"].to_numpy() + pc.binary_length(rows["positive_text"]).to_numpy()
 
-    fingerprint = hashlib.sha256()  # keys the caches of users' `.map` calls, so it must follow the content
-    with progress_bar("Exporting", len(rows), "rows") as bar:
-        for name, (first, end) in zip(names, shards, strict=True):
-            with pa.OSFile(str(folder / name), "wb") as file, pa.ipc.new_stream(file, SCHEMA) as writer:
-                for start, stop in even_spans(sizes[first:end], BATCH_BYTES):
-                    batch = rows.slice(first + start, stop - start)
-                    fingerprint.update(json.dumps(batch.to_pydict()).encode())
-                    writer.write_table(with_images(batch, store))
-                    bar.update(len(batch))
+    spans, shards = even_spans(sizes, shard_bytes), {}
+    for number, (first, end) in enumerate(spans):
+        write = partial(write_shard, rows[first:end], sizes[first:end], store)
+        made_from = rows_digest(rows[first:end].to_batches())
+        shards[f"data-{number:05d}-of-{len(spans):05d}.arrow"] = Planned(made_from, write, int(sizes[first:end].sum()))
 
     state: dict[str, object] = {
-        "_data_files": [{"filename": name} for name in names],
-        "_fingerprint": fingerprint.hexdigest()[:16],
+        "_data_files": [{"filename": name} for name in shards],
+        # Keys the caches of users' `.map` calls, so it must follow the content.
+        "_fingerprint": digest([shard.made_from for shard in shards.values()])[:16],
         "_format_columns": None,
         "_format_kwargs": {},
         "_format_type": None,
         "_output_all_columns": False,
         "_split": None,
     }
-    (folder / "dataset_info.json").write_text(json.dumps({"features": FEATURES}, indent=2))
-    (folder / "state.json").write_text(json.dumps(state, indent=2))
+    files = shards | {"dataset_info.json": from_json({"features": FEATURES}), "state.json": from_json(state)}
+    return {f"dataset/{name}": file for name, file in files.items()}
+
+
+def write_shard(rows: pa.Table, sizes: np.ndarray, store: Shelf, file: BinaryIO) -> None:
+    with pa.ipc.new_stream(file, SCHEMA) as writer:
+        for first, end in even_spans(sizes, BATCH_BYTES):
+            writer.write_table(with_images(rows[first:end], store))
+            release_mapped()
 
 
 def even_spans(sizes: np.ndarray, limit: int) -> list[tuple[int, int]]:
@@ -76,5 +85,7 @@ def even_spans(sizes: np.ndarray, limit: int) -> list[tuple[int, int]]:
 def with_images(rows: pa.Table, store: Shelf) -> pa.Table:
     places = map(store.place, rows["page_id"].to_pylist())
     content = pa.concat_arrays([chunk.rows["image"].slice(row, 1) for chunk, row in places]).cast(pa.binary())
+    if [xxhash.xxh3_64_intdigest(image.as_buffer()) for image in content] != rows["xxh3"].to_pylist():
+        raise BuildError(DAMAGED)
     images = pa.StructArray.from_arrays([content, pa.nulls(len(rows), pa.string())], fields=list(IMAGE))
     return rows.append_column("positive_image", images).select(SCHEMA.names).cast(SCHEMA).combine_chunks()

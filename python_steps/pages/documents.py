@@ -91,7 +91,7 @@ def to_row(rendered: Rendered) -> Row:
 
 
 @contextmanager
-def renderer(dpi: int) -> Iterator[Worker[DocumentPage]]:
+def renderer(dpi: int) -> Iterator[Worker]:
     # PDFium allows one thread only, so just the PNG encoding is spread out.
     with ThreadPoolExecutor(cores()) as threads:
         yield Worker(lambda pages: list(threads.map(to_row, render(pages, dpi))), 16)
@@ -101,5 +101,5 @@ def render_pages(cache: Path, pages: Mapping[str, DocumentPage], dpi: int) -> Sh
     recipe = {"dpi": dpi, "longest_side": LONGEST_SIDE, "pdfium": str(pdfium.PDFIUM_INFO), **facts.RECIPE}
     shelf = Shelf(cache, "pdf_pages", recipe, COLUMNS)
     in_order = dict(sorted(pages.items(), key=lambda item: item[1]))
-    fill(shelf, in_order, partial(renderer, dpi), "Rendering PDFs", "pages")
+    fill(shelf, in_order, partial(renderer, dpi), "Rendering PDFs", "pages", "cpus")
     return shelf

@@ -1,7 +1,6 @@
 """Reads pages from where the tables say they lie."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ import pyarrow as pa
 from python_steps.errors import BuildError
 from python_steps.hardware import cores
 from python_steps.pages.images import BadPage, content_id
-from python_steps.pages.shards import image_rows
+from python_steps.pages.shards import image_rows, rest_of_group
 
 Converted = TypeVar("Converted")
 
@@ -46,11 +45,8 @@ def locations(pages: pa.Table) -> dict[str, Location]:
 class PageReader:
     """Keeps its place in the current shard, so that pages asked for in order cost one pass over each."""
 
-    def __init__(self, wanted: Iterable[Location]) -> None:
-        self._wanted_rows: dict[str, set[int]] = defaultdict(set)
-        for location in wanted:
-            self._wanted_rows[location.path].add(location.file_row)
-        self._path, self._row = "", -1
+    def __init__(self) -> None:
+        self._shard, self._row, self._end = ("", ""), 0, 0
         self._rows: Iterator[tuple[int, list[pa.Buffer | None]]] = iter(())
         self._images: list[pa.Buffer | None] = []
 
@@ -61,9 +57,10 @@ class PageReader:
         return content
 
     def _from_shard(self, location: Location) -> bytes:
-        if location.path != self._path or location.file_row < self._row:
-            rows = sorted(row for row in self._wanted_rows[location.path] if row >= location.file_row)
-            self._path, self._row = location.path, -1
+        shard = location.path, location.image_column
+        if shard != self._shard or not self._row <= location.file_row < self._end:
+            rows = rest_of_group(Path(location.path), location.file_row)
+            self._shard, self._row, self._end = shard, -1, rows.stop
             self._rows = image_rows(Path(location.path), location.image_column, rows)
         while self._row < location.file_row:
             self._row, self._images = next(self._rows, (location.file_row, []))
@@ -71,11 +68,9 @@ class PageReader:
 
 
 @contextmanager
-def page_loader(
-    wanted: Iterable[Location], convert: Callable[[bytes], Converted]
-) -> Iterator[Callable[[Sequence[Location]], list[Converted]]]:
-    """A function that reads a batch of the `wanted` pages in order, and converts them on all cores."""
-    reader = PageReader(wanted)
+def page_loader(convert: Callable[[bytes], Converted]) -> Iterator[Callable[[Sequence[Location]], list[Converted]]]:
+    """A function that reads a batch of pages in order, and converts them on all cores."""
+    reader = PageReader()
 
     def checked(location: Location, content: bytes) -> Converted:
         try:

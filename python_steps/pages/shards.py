@@ -1,11 +1,15 @@
 """Reads the shards that datasets are published in, Parquet files and Arrow streams, in bounded batches."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from python_steps.mapped import mapped, release_mapped
 
 IMAGE_ROWS_PER_BATCH = 32
 
@@ -14,8 +18,7 @@ def shard_schema(path: Path) -> pa.Schema:
     if path.suffix == ".parquet":
         with pq.ParquetFile(path) as file:
             return file.schema_arrow
-    with pa.memory_map(str(path)) as stream:
-        return pa.ipc.open_stream(stream).schema
+    return pa.ipc.open_stream(mapped(path)).schema
 
 
 def shard_batches(
@@ -24,10 +27,12 @@ def shard_batches(
     """Each batch with the number of its first row. Given `rows`, row groups without one are skipped."""
     first = 0
     if path.suffix != ".parquet":
-        with pa.memory_map(str(path)) as stream:
-            for batch in pa.ipc.open_stream(stream):
-                yield first, batch.select(columns)
-                first += len(batch)
+        content = mapped(path)
+        for stored in pa.ipc.open_stream(content):
+            for start in range(0, len(stored), batch_size):
+                yield first + start, stored.select(columns).slice(start, batch_size)
+                release_mapped(content)
+            first += len(stored)
         return
 
     # Unbuffered, pyarrow holds a whole row group, and the publisher chose how large those are.
@@ -45,7 +50,16 @@ def count_rows(path: Path) -> int:
     if path.suffix == ".parquet":
         with pq.ParquetFile(path) as file:
             return file.metadata.num_rows
-    return sum(len(batch) for _, batch in shard_batches(path, [], 0))
+    return sum(len(batch) for _, batch in shard_batches(path, [], sys.maxsize))
+
+
+def rest_of_group(path: Path, row: int) -> range:
+    """The rows from this one on that are cheaper to read through than to seek."""
+    if path.suffix != ".parquet":
+        return range(row, sys.maxsize)
+    metadata = pq.read_metadata(path)
+    ends = accumulate(metadata.row_group(group).num_rows for group in range(metadata.num_row_groups))
+    return range(row, next((end for end in ends if end > row), row))
 
 
 def holds_images(kind: pa.DataType) -> bool:

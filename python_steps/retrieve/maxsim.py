@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from python_steps.retrieve.ragged import Ragged
+from python_steps.ragged import Ragged
 from python_steps.retrieve.rescore import rescore
 from python_steps.retrieve.shortlist import Tiling, shortlist
 

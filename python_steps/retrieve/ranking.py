@@ -1,6 +1,6 @@
 """The one retrieval routine: encodes pages and queries, then ranks the pages for each query, through the cache."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from python_steps.cache import Row, Shelf, Worker, digest, fill
-from python_steps.encoders.vectors import CachedEncoder
+from python_steps.encoders.vectors import CachedEncoder, stored_vectors
 from python_steps.hardware import device, fast_dtype
+from python_steps.mapped import release_mapped
 
 if TYPE_CHECKING:
-    from python_steps.retrieve.ragged import Ragged
+    from python_steps.ragged import Ragged
 
 SCORES = pa.list_(pa.float32())
 # `pages` are positions among the corpus's sorted ids, so a ranking outlives any renumbering of the rows.
@@ -27,6 +28,8 @@ SCHEMA = pa.schema(
     }
 )
 BATCH_ROWS = 16_384
+OPERATIONS_PER_PASS = {"cpu": 5e12, "cuda": 1e16}  # some 30 seconds of two cores in fp32, or of an H100
+MOST_QUERIES_PER_PASS = 16_384
 
 
 class Question(NamedTuple):
@@ -51,7 +54,12 @@ def rank(
     questions = dict(sorted(dict(keyed).items()))
     recipe = {**encoder.query_recipe, "corpus": digest(corpus.keys), "depth": depth}
     shelf = Shelf(encoder.cache, "rankings", recipe, COLUMNS)
-    fill(shelf, questions, partial(ranker, encoder, corpus, questions, depth), "Ranking pages", "queries")
+    if shelf.missing(questions):
+        corpus.encode()
+        encoder.encode_queries(question.query for question in questions.values())
+        encoder.unload()
+    start_worker = partial(ranker, corpus.keys, encoder.page_vectors, encoder.query_vectors, depth)
+    fill(shelf, questions, start_worker, "Ranking pages", "queries", "gpus")
 
     number_of = dict(zip(pages["page_id"].to_pylist(), pages["page_number"].to_pylist(), strict=True))
     page_numbers = np.array([number_of[page_id] for page_id in corpus.keys], np.int64)
@@ -63,24 +71,19 @@ def rank(
             numbered = pa.ListArray.from_arrays(rows["pages"].offsets, page_numbers[rows["pages"].values.to_numpy()])
             query_ids = queries["query_id"].slice(first, BATCH_ROWS).combine_chunks()
             yield pa.record_batch([query_ids, rows["positive_scores"], numbered, rows["scores"]], SCHEMA)
+            release_mapped()
 
     return pa.RecordBatchReader.from_batches(SCHEMA, batches())
 
 
 @contextmanager
-def ranker(
-    encoder: CachedEncoder, corpus: Corpus, questions: Mapping[str, Question], depth: int
-) -> Iterator[Worker[Question]]:
+def ranker(page_keys: Mapping[str, str], page_vectors: Shelf, query_vectors: Shelf, depth: int) -> Iterator[Worker]:
     from python_steps.retrieve.maxsim import Searcher
 
-    page_vectors = corpus.encode()
-    query_vectors = encoder.encode_queries(question.query for question in questions.values())
-    encoder.unload()
-
-    page_ids, keys = list(corpus.keys), list(corpus.keys.values())
+    page_ids, keys = list(page_keys), list(page_keys.values())
     positions = np.array([position for position, key in enumerate(keys) if key in page_vectors], np.int32)
     index_of = {page_ids[position]: index for index, position in enumerate(positions.tolist())}
-    pages = ragged(page_vectors, [keys[position] for position in positions])
+    pages = stored_vectors(page_vectors, [keys[position] for position in positions])
     searcher = Searcher(pages, device(), fast_dtype())
 
     def compute(batch: list[Question]) -> list[Row]:
@@ -93,7 +96,7 @@ def ranker(
             return rows
         positives = [[page_id for page_id in batch[at].positive_page_ids if page_id in index_of] for at in encoded]
         ranking = searcher.search(
-            ragged(query_vectors, list(encoded.values())),
+            stored_vectors(query_vectors, list(encoded.values())),
             [[index_of[page_id] for page_id in own] for own in positives],
             depth,
         )
@@ -106,24 +109,13 @@ def ranker(
             }
         return rows
 
-    # Each batch streams the whole corpus, so it must bring enough work to hide the reading.
-    single_vector = pages.lengths.max(initial=1) == 1
-    yield Worker(compute, (16_384 if device().type == "cuda" else 512) * (8 if single_vector else 1))
+    yield Worker(compute, queries_per_pass(pages))
 
 
-def ragged(shelf: Shelf, keys: Sequence[str]) -> "Ragged":
-    """The vectors of `keys`, without reading them."""
-    from python_steps.retrieve.ragged import Ragged
-
-    buffers: list[np.ndarray] = []
-    offsets, home_of = [], {}
-    spans = np.empty((len(keys), 3), np.int64)
-    for item, key in enumerate(keys):
-        chunk, row = shelf.place(key)
-        if chunk.path not in home_of:
-            home_of[chunk.path], dimensions = len(buffers), shelf.value(key, "dimensions")
-            buffers.append(chunk.rows["values"].values.to_numpy().reshape(-1, dimensions))
-            offsets.append(chunk.rows["values"].offsets.to_numpy() // dimensions)
-        home = home_of[chunk.path]
-        spans[item] = home, offsets[home][row], offsets[home][row + 1]
-    return Ragged(buffers, spans[:, 0], spans[:, 1], spans[:, 2] - spans[:, 1])
+def queries_per_pass(pages: "Ragged") -> int:
+    """A batch streams the whole corpus. It brings enough work to hide that, and no more than a stop may lose."""
+    if not len(pages):
+        return MOST_QUERIES_PER_PASS
+    query_tokens = 1 if pages.lengths.max() == 1 else 24
+    operations = 2 * query_tokens * int(pages.lengths.sum()) * pages.dimensions
+    return min(max(int(OPERATIONS_PER_PASS[device().type] / operations), 16), MOST_QUERIES_PER_PASS)

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from python_steps.retrieve.ragged import Ragged, runs
+from python_steps.ragged import Ragged, runs
 
 TOKENS_PER_PRODUCT = 4096
 

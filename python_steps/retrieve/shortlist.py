@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from python_steps.retrieve.ragged import Ragged, runs
+from python_steps.ragged import Ragged, runs
 
 
 class Tiling(NamedTuple):

@@ -35,7 +35,7 @@ def rank_document_pages(settings: Settings, queries: pa.Table, pages: pa.Table) 
     def rank_corpus(name: str, depth: int) -> pa.RecordBatchReader:
         encoder, of_corpus = CachedEncoder(settings, "dense_retriever"), pc.field("corpus") == name
         wanted = locations(pages.filter(of_corpus))
-        encode = partial(encoder.encode_images, wanted, partial(page_loader, wanted.values(), decode))
+        encode = partial(encoder.encode_images, wanted, partial(page_loader, decode))
         corpus = Corpus({page_id: page_id for page_id in sorted(wanted)}, encode)
         return rank(encoder, corpus, queries.filter(of_corpus), pages.filter(of_corpus), depth)
 

@@ -17,7 +17,7 @@ def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, str | 
     """`name@revision` for each role, or None for one that this build does not use."""
     model_set = settings.model_set or ("gpu" if has_cuda() else "cpu")
     [defaults] = (row for row in model_sets.to_pylist() if row["model_set"] == model_set)
-    if settings.model_set == "gpu" and not has_cuda():
+    if settings.model_set == "gpu" and not settings.ray_address and not has_cuda():
         raise BuildError(
             "model_set gpu needs a CUDA device, and there is none. Set model_set: cpu for the small models."
         )

@@ -1,5 +1,6 @@
 """Checks the requested settings before any work, and pins what they name: paths, sources, model revisions."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ def resolve_settings(
     settings = validated(requested)
     settings = settings.model_copy(update=resolve_inputs(settings, list(published)))
     check_recipe(settings)
+    check_executor(settings)
     check_languages(settings, languages["lang"].to_pylist())
     for repo in settings.local_repos:
         repos = [*sources["repo"], *sources["corpus_repo"].drop_null(), *vidore_repos["repo"]]
@@ -93,6 +95,13 @@ def check_recipe(settings: Settings) -> None:
             "The target docmatix_ir runs only its own recipe, without other sources, benchmarks or translations. "
             "For those, use the target vdr_500k with rebuild_docmatix: true."
         )
+
+
+def check_executor(settings: Settings) -> None:
+    if settings.ray_address and settings.executor != "ray":
+        raise BuildError("ray_address needs executor: ray.")
+    if settings.executor == "ray" and not find_spec("ray"):
+        raise BuildError("executor: ray needs Ray, which is the extra `ray`: see docs/large-runs.md.")
 
 
 def check_languages(settings: Settings, known: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Lists and downloads dataset files from the Hugging Face Hub, into `<cache>/hub`."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -34,7 +35,13 @@ class HubFile(NamedTuple):
         from huggingface_hub import try_to_load_from_cache
 
         path = try_to_load_from_cache(self.repo, self.name, cache / "hub", self.commit, "dataset")
-        return Path(path) if isinstance(path, str) else None
+        if not isinstance(path, str):
+            return None
+        if Path(path).stat().st_size != self.size:  # damaged, and the client would not notice
+            Path(path).resolve().unlink()
+            return None
+        os.utime(Path(path).parents[len(PurePosixPath(self.name).parts) + 1])  # pruning goes by the repository's time
+        return Path(path)
 
 
 def dataset_errors(repo: str, revision: str) -> AbstractContextManager[None]:

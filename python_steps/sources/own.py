@@ -47,7 +47,7 @@ def read_own_rows(settings: Settings) -> pa.Table:
     rows = list(listed_rows(settings))
     keys = {file: file_key(Path(file)) for file in sorted({row["source_file"] for row in rows} - {None})}
     files = Shelf(settings.cache, "own_files", facts.RECIPE, FILE)
-    fill(files, {key: Path(file) for file, key in keys.items()}, inspector, "Identifying files", "files")
+    fill(files, {key: Path(file) for file, key in keys.items()}, inspector, "Identifying files", "files", "cpus")
 
     for row in rows:
         if key := keys.get(row["source_file"]):
@@ -124,7 +124,7 @@ def inspect(path: Path) -> Row | None:
 
 
 @contextmanager
-def inspector() -> Iterator[Worker[Path]]:
+def inspector() -> Iterator[Worker]:
     def with_page_count(path: Path, row: Row | None) -> Row | None:
         try:
             return row | {"page_count": count_pdf_pages(path)} if row and row["is_pdf"] else row

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
+from python_steps.cache import Row, Shelf, digest, each_in_threads, file_key, fill
 from python_steps.errors import BuildError
+from python_steps.mapped import release_mapped
 from python_steps.pages.shards import shard_batches
-from python_steps.progress import progress_bar
 from python_steps.runner import literal_path
 from python_steps.settings import Settings
 from python_steps.sources.scan import PAGES, scan_shards
@@ -36,34 +38,50 @@ def read_rows(settings: Settings, files: pa.Table) -> pa.RecordBatchReader:
         settings.cache, {file["path"]: file["image_column"] for file in ordered if file["image_column"]}
     )
 
+    for file in ordered:
+        file["key"] = digest(file_key(Path(file["path"])), file["text_columns"])
+    texts = {file["key"]: file for file in ordered}
+    shelf = Shelf(settings.cache, "source_fields", {"format": 1}, {"stream": pa.large_binary()})
+    fill(shelf, texts, partial(each_in_threads, packed_fields, 1), "Reading sources", "files", "cpus")
+
     def batches() -> Iterator[pa.RecordBatch]:
         rows_so_far: Counter[tuple[str, str]] = Counter()
-        with duckdb.connect() as database, progress_bar("Reading sources", len(ordered), "files") as bar:
-            for file in ordered:
-                part, first = (file["dataset"], file["part"]), 0
-                for fields in read_fields(database, Path(file["path"]), file["text_columns"]):
-                    count = len(fields)
-                    pages = pa.repeat(pa.scalar([], PAGES), count)
-                    if file["image_column"]:
-                        pages = pa.concat_arrays(scanned[file["path"]].slice(first, count).chunks)
-                    yield pa.record_batch(
-                        {
-                            **{column: pa.repeat(pa.scalar(file[column], pa.string()), count) for column in OF_FILE},
-                            "source_row": rows_so_far[part] + np.arange(count),
-                            "file_row": first + np.arange(count),
-                            "fields": fields,
-                            "page_ids": pa.ListArray.from_arrays(pages.offsets, pages.values.field("page_id")),
-                            "pages": pages,
-                        },
-                        SCHEMA,
-                    )
-                    first += count
-                    rows_so_far[part] += count
-                if not first and "benchmark" in file["part"]:
-                    raise BuildError(f"The benchmark file {file['path']} has no rows.")
-                bar.update()
+        for file in ordered:
+            part, first = (file["dataset"], file["part"]), 0
+            chunk, row = shelf.place(file["key"])
+            for (fields,) in pa.ipc.open_stream(chunk.rows["stream"][row].as_buffer()):
+                count = len(fields)
+                pages = pa.repeat(pa.scalar([], PAGES), count)
+                if file["image_column"]:
+                    pages = pa.concat_arrays(scanned[file["path"]].slice(first, count).chunks)
+                yield pa.record_batch(
+                    {
+                        **{column: pa.repeat(pa.scalar(file[column], pa.string()), count) for column in OF_FILE},
+                        "source_row": rows_so_far[part] + np.arange(count),
+                        "file_row": first + np.arange(count),
+                        "fields": fields,
+                        "page_ids": pa.ListArray.from_arrays(pages.offsets, pages.values.field("page_id")),
+                        "pages": pages,
+                    },
+                    SCHEMA,
+                )
+                first += count
+                rows_so_far[part] += count
+            if not first and "benchmark" in file["part"]:
+                raise BuildError(f"The benchmark file {file['path']} has no rows.")
+            release_mapped()
 
     return pa.RecordBatchReader.from_batches(SCHEMA, batches() if ordered else [])
+
+
+def packed_fields(file: Row) -> Row:
+    """A file's text columns as one compressed Arrow stream, so that the file is read only once."""
+    sink, schema = pa.BufferOutputStream(), pa.schema({"fields": pa.string()})
+    options = pa.ipc.IpcWriteOptions(compression="lz4")
+    with duckdb.connect() as database, pa.ipc.new_stream(sink, schema, options=options) as writer:
+        for fields in read_fields(database, Path(file["path"]), file["text_columns"]):
+            writer.write_batch(pa.record_batch([fields], schema))
+    return {"stream": memoryview(sink.getvalue())}
 
 
 def read_fields(database: duckdb.DuckDBPyConnection, path: Path, columns: Mapping[str, str]) -> Iterator[pa.Array]:

@@ -29,14 +29,15 @@ class Piece(NamedTuple):
 
 def scan_shards(cache: Path, image_columns: Mapping[str, str]) -> dict[str, pa.ChunkedArray]:
     """For each path, the facts of the images in each of its rows."""
-    pieces, keys_of = {}, {}
+    pieces: dict[str, Piece] = {}
+    keys_of = {}
     for name, column in image_columns.items():
         count, key = math.ceil(Path(name).stat().st_size / PIECE_BYTES), file_key(Path(name))
         own = {digest(key, column, at, count): Piece(Path(name), column, at, count) for at in range(count)}
         pieces |= own
         keys_of[name] = list(own)
     shelf = Shelf(cache, "shard_pages", facts.RECIPE, {"rows": pa.list_(PAGES)})
-    fill(shelf, pieces, scanner, "Identifying pages", "shards")
+    fill(shelf, pieces, scanner, "Identifying pages", "shards", "cpus")
     return {
         name: pa.chunked_array([chunk.rows["rows"][row].values for chunk, row in map(shelf.place, keys)], PAGES)
         for name, keys in keys_of.items()
@@ -44,7 +45,7 @@ def scan_shards(cache: Path, image_columns: Mapping[str, str]) -> dict[str, pa.C
 
 
 @contextmanager
-def scanner() -> Iterator[Worker[Piece]]:
+def scanner() -> Iterator[Worker]:
     def examine_row(images: list[pa.Buffer | None]) -> list[Row]:
         return [facts.examine(image.to_pybytes()) if image else {} for image in images]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
@@ -91,16 +91,22 @@ class Client:
 
 
 @contextmanager
-def translator(
-    settings: Settings, serving: Callable[[], AbstractContextManager[Server]]
-) -> Iterator[Worker[tuple[str, str]]]:
+def translator(settings: Settings, serving: Callable[[], AbstractContextManager[Server]]) -> Iterator[Worker]:
     with serving() as server, ThreadPoolExecutor(settings.translator_requests) as threads:
         client = Client(settings, server)
 
-        def compute(items: list[tuple[str, str]]) -> list[Row | None]:
-            client.raise_on_failure()  # a batch late, so that what the failed batch did finish is saved
-            return list(threads.map(client.translate, items))
+        def send(items: list[tuple[str, str]]) -> list[Future[Row | None]]:
+            return [threads.submit(client.translate, item) for item in items]
+
+        def collect(replies: list[Future[Row | None]]) -> list[Row | None]:
+            rows = [reply.result() for reply in replies]
+            if not any(rows):  # so that what did finish before a failure is saved
+                client.raise_on_failure()
+            return rows
 
         with client.openai:
-            yield Worker(compute, 8 * settings.translator_requests)
+            try:
+                yield Worker(collect, settings.translator_requests, send)  # the next batch keeps the queue full
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
         client.raise_on_failure()

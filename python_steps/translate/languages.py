@@ -36,7 +36,7 @@ def new_words(attempt: Attempt) -> str:
 
 
 @contextmanager
-def detector() -> Iterator[Worker[Attempt]]:
+def detector() -> Iterator[Worker]:
     from lingua import LanguageDetectorBuilder
 
     lingua = LanguageDetectorBuilder.from_all_languages().build()

@@ -2,13 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 
 import pyarrow as pa
 
-from python_steps.cache import Row, Shelf, Worker, digest, fill
+from python_steps.cache import Row, Shelf, StartWorker, digest, fill
 from python_steps.checkpoints import Checkpoint
 from python_steps.settings import Settings
 from python_steps.translate import chat, languages, seq2seq, vllm
@@ -43,7 +42,7 @@ def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
     return pa.Table.from_pylist([row | found for row, found in zip(rows, detected, strict=True)], SCHEMA)
 
 
-def choose_translator(settings: Settings) -> tuple[Row, Callable[[], AbstractContextManager[Worker[tuple[str, str]]]]]:
+def choose_translator(settings: Settings) -> tuple[Row, StartWorker]:
     """What decides its results besides the model, and how to start it."""
     if url := settings.translator_url:
         server = chat.Server(url, str(settings.translator), os.environ.get("TRANSLATOR_API_KEY", "").strip())

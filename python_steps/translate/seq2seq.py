@@ -12,7 +12,7 @@ RECIPE = {"prompt": PROMPT, "most_tokens": MOST_TOKENS}
 
 
 @contextmanager
-def translator(checkpoint: Checkpoint) -> Iterator[Worker[tuple[str, str]]]:
+def translator(checkpoint: Checkpoint) -> Iterator[Worker]:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     model, tokenizer = checkpoint.load_model(AutoModelForSeq2SeqLM), checkpoint.load(AutoTokenizer)

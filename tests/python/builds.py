@@ -21,33 +21,31 @@ PROJECT = Path(__file__).parents[2]
 class Build:
     home: Path
     target: str
+    project: Path = PROJECT
 
-    def dbt(self, *arguments, settings=None, env=None, succeeds=True):
-        """What dbt printed."""
-        command = [
-            Path(sys.executable).with_name("dbt"),
-            "--no-use-colors",
-            *arguments,
-            "--target",
-            self.target,
-        ]
+    def start(self, *arguments, settings=None, env=None, prefix=()):
+        """dbt, in a process group of its own as under a shell."""
+        command = [*prefix, Path(sys.executable).with_name("dbt"), "--no-use-colors", *arguments]
+        command += ["--target", self.target]
         if settings is not None:
             command += ["--vars", json.dumps(settings, default=str)]
-        paths = {
-            "VDRFORGE_HOME": self.home,
-            "DBT_TARGET_PATH": self.artifacts,
-            "DBT_LOG_PATH": self.artifacts,
-        }
-        done = subprocess.run(
+        paths = {"VDRFORGE_HOME": self.home, "DBT_TARGET_PATH": self.artifacts, "DBT_LOG_PATH": self.artifacts}
+        return subprocess.Popen(
             command,
-            cwd=PROJECT,
+            cwd=self.project,
             env=os.environ | paths | (env or {}),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            process_group=0,
         )
-        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
-        return done.stdout
+
+    def dbt(self, *arguments, succeeds=True, **options):
+        """What dbt printed."""
+        with self.start(*arguments, **options) as process:
+            log = process.stdout.read()
+        assert (process.returncode == 0) == succeeds, log[-6000:]
+        return log
 
     def sql(self, query):
         with duckdb.connect(self.database) as connection:
@@ -68,7 +66,10 @@ class Build:
         return self
 
     def copy_to(self, home):
-        return Build(shutil.copytree(self.home, home), self.target)
+        copy = type(self)(shutil.copytree(self.home, home), self.target)
+        for table in ("settings", "built_settings"):
+            copy.sql(f"update {table} set database = '{copy.database}'")
+        return copy
 
     def artifact(self, name):
         return json.loads((self.artifacts / name).read_text())
@@ -92,4 +93,6 @@ class Build:
         return pq.read_table(self.output / "hard_negatives.parquet").to_pylist()
 
     def exported_files(self):
-        return {path.relative_to(self.output): path.read_bytes() for path in self.output.rglob("*.*")}
+        """All but the report, which holds times."""
+        paths = [path for path in self.output.rglob("*.*") if path.name != "report.html"]
+        return {path.relative_to(self.output): path.read_bytes() for path in paths}

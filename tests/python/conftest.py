@@ -4,6 +4,7 @@ import duckdb
 import pytest
 import yaml
 from builds import PROJECT, Build
+from spying import Watched, write_corpus
 
 from python_steps.duckdb_plugin import Plugin
 from python_steps.runner import NO_TELEMETRY
@@ -19,6 +20,16 @@ def demo(tmp_path_factory):
     build.log = build.dbt("build")
     nodes = build.artifact("manifest.json")["nodes"].values()
     build.compiled = {node["name"]: node.get("compiled_code") for node in nodes}
+    return build
+
+
+@pytest.fixture(scope="session")
+def undisturbed(tmp_path_factory):
+    """A watched build of a small corpus, to compare others with."""
+    folder = tmp_path_factory.mktemp("undisturbed")
+    build = Watched(folder / "home", "custom")
+    build.settings = write_corpus(folder / "reports")
+    build.work = build.rebuild(build.settings)
     return build
 
 

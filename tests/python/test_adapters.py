@@ -11,13 +11,14 @@ from colpali_engine.models import ColQwen2Processor
 from PIL import Image
 from safetensors.torch import load_file, save_file
 from sentence_transformers import MultiVectorEncoder, SentenceTransformer
+from stored import vectors_of
 from test_own_data import write_pairs
 from transformers import AutoProcessor
 
 from python_steps.cache import digest
 from python_steps.checkpoints import Checkpoint
 from python_steps.demo.pages import Author
-from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.encoders.vectors import CachedEncoder
 from python_steps.errors import BuildError
 from python_steps.hardware import fast_dtype
 
@@ -38,8 +39,8 @@ def encode(encoder, pages, queries):
     """Through the cache, all pages in one batch and all queries in another."""
     page_shelf = encoder.encode_images({repr(page): page for page in pages}, lambda: nullcontext(list))
     query_shelf = encoder.encode_queries(queries)
-    return [stored_vectors(page_shelf, repr(page)) for page in pages] + [
-        stored_vectors(query_shelf, digest(query)) for query in queries
+    return [vectors_of(page_shelf, repr(page)) for page in pages] + [
+        vectors_of(query_shelf, digest(query)) for query in queries
     ]
 
 
@@ -112,7 +113,7 @@ def test_a_packaged_checkpoint_brings_its_own_prompts_and_pooling(tmp_path, enco
     encoder = encoder_of(tmp_path / "packaged")
     shelves = encoder.encode_page_texts(QUERIES), encoder.encode_queries(QUERIES)
     assert_same_directions(
-        [stored_vectors(shelf, digest(text)) for shelf in shelves for text in QUERIES],
+        [vectors_of(shelf, digest(text)) for shelf in shelves for text in QUERIES],
         [method([text])[0] for method in (model.encode_document, model.encode_query) for text in QUERIES],
     )
 

@@ -1,18 +1,29 @@
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from multiprocessing import get_context
 
+import duckdb
 import pyarrow as pa
 import pytest
+import torch
 
 from python_steps.cache import Shelf, Worker, fill
+from python_steps.errors import BuildError
+from vdrforge.cli import main
 
 
-def square(cache, numbers, recipe=None, fail_at=None):
+def square(cache, numbers, recipe=None, fail_at=None, fitting=3):
     """The squares, and the batches that had to be computed for them."""
     batches = []
 
     def compute(batch):
         if fail_at in batch:
             raise KeyboardInterrupt
+        if len(batch) > fitting:
+            raise torch.OutOfMemoryError
         batches.append(batch)
         return [{"square": number**2} if number >= 0 else None for number in batch]
 
@@ -64,3 +75,36 @@ def test_a_damaged_chunk_is_computed_again(tmp_path, damage):
     square(tmp_path, [2])
     chunk.write_bytes(damage(chunk.read_bytes()))
     assert square(tmp_path, [1234, 2]) == ([1234**2, 4], [[1234]])
+
+
+def test_running_out_of_gpu_memory_shrinks_the_batch(tmp_path):
+    assert square(tmp_path, [1, 2, 3, 4], fitting=2) == ([1, 4, 9, 16], [[1], [2], [3], [4]])
+    with pytest.raises(BuildError, match="no room for even one item"):
+        square(tmp_path, [5, 6], fitting=0)
+
+
+def test_builds_can_fill_one_shelf_at_the_same_time(tmp_path):
+    spans = [range(first, first + 300) for first in (0, 0, 100, 200)]
+    with ProcessPoolExecutor(
+        4, get_context("fork"), setattr, (sys.modules[Worker.__module__], "CHUNK_SECONDS", 0)
+    ) as pool:
+        results = list(pool.map(square, [tmp_path] * 4, spans))
+    assert [squares for squares, _ in results] == [[number**2 for number in span] for span in spans]
+    assert square(tmp_path, range(500)) == ([number**2 for number in range(500)], [])
+
+
+def test_pruning_deletes_what_no_build_has_used_lately(tmp_path, monkeypatch, capsys):
+    cache, long_ago = tmp_path / "cache", time.time() - 40 * 86_400
+    duckdb.connect(tmp_path / "custom.duckdb").close()
+    for model in ("old", "used"):
+        square(cache, [1], {"model": model})
+    for shelf in cache.glob("*/*"):
+        os.utime(shelf, (long_ago, long_ago))
+    square(cache, [1], {"model": "used"})
+
+    monkeypatch.setenv("VDRFORGE_HOME", str(tmp_path))
+    for options, models in [([], ["old", "used"]), (["--prune", "30"], ["used"])]:
+        monkeypatch.setattr("sys.argv", ["vdrforge", "cache", *options])
+        main()
+        assert sorted(line.split()[-1] for line in capsys.readouterr().out.splitlines() if "idle" in line) == models
+    assert [square(cache, [1], {"model": model})[1] for model in ("old", "used")] == [[[1]], []]

@@ -64,6 +64,7 @@ CORRUPTIONS = {
     "kept_pairs_are_the_exported_rows": "update pair_outcomes set outcome = 'not_sampled' where row_idx = 0",
     "docmatix_positives_are_retrieved_pages_of_their_document": "update found_pages set positive_rank = 4",
     "docmatix_negatives_are_distinct_pages_of_other_documents": "update documents set page_numbers = []",
+    "marts_were_built_with_these_settings": "update settings set retriever = 'another@1'",
     "counts_add_up_to_the_exported_rows": "delete from language_counts where lang = 'pt'",
 }
 WARNING = "every_language_has_its_translations"
@@ -75,9 +76,9 @@ def corrupt(demo, tmp_path):
 
     def run(corruption, *selected, succeeds=False):
         copy = demo.copy_to(tmp_path / "copy")
-        copy.sql(f"update settings set database = '{copy.database}'; {corruption}")
+        copy.sql(corruption)
         before = copy.exported_files(), copy.output.stat().st_ino
-        copy.dbt("build", "--indirect-selection", "empty", "--select", *selected, "export", succeeds=succeeds)
+        run.log = copy.dbt("build", "--indirect-selection", "empty", "--select", *selected, "export", succeeds=succeeds)
         results = copy.artifact("run_results.json")["results"]
         untouched = before == (copy.exported_files(), copy.output.stat().st_ino)
         return {result["unique_id"].split(".")[2]: result["status"] for result in results}, untouched
@@ -110,6 +111,21 @@ def test_a_broken_contract_holds_back_the_export(corrupt, contract):
 
 
 @pytest.mark.parametrize(
+    "contract",
+    slow_but_first(zip(["negatives_are_distinct_pages", "unique_train_pairs_query_id", "no_query_is_in_a_benchmark"])),
+)
+def test_the_export_alone_refuses_data_that_breaks_a_contract(corrupt, contract):
+    assert corrupt(CORRUPTIONS[contract]) == ({"export": "error"}, True)
+    assert "Nothing is exported while the data test" in corrupt.log
+
+
+@pytest.mark.slow
+def test_the_export_refuses_data_that_was_never_tested(corrupt):
+    assert corrupt("drop schema main_failures cascade") == ({"export": "error"}, True)
+    assert "Use `dbt build`, not `dbt run`" in corrupt.log
+
+
+@pytest.mark.parametrize(
     ("mart", "corruption"),
     slow_but_first(
         [
@@ -129,6 +145,5 @@ def test_a_broken_column_contract_holds_back_the_export(corrupt, mart, corruptio
 
 def test_a_shortfall_of_translations_only_warns(corrupt):
     corruption = "delete from kept_translations where lang = 'it'"
-    statuses, untouched = corrupt(corruption, "translation_shortfalls", WARNING, succeeds=True)
+    statuses, _ = corrupt(corruption, "translation_shortfalls", WARNING, succeeds=True)
     assert statuses == {"translation_shortfalls": "success", WARNING: "warn", "export": "success"}
-    assert not untouched

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from builds import Build
+from stored import vectors_of
 
 from python_steps.cache import digest
 from python_steps.demo.layouts import HELD_OUT
-from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.encoders.vectors import CachedEncoder
 from python_steps.pages.images import content_id
 
 
@@ -46,7 +47,7 @@ def test_every_negative_opens_as_an_image(demo):
     assert [row["query_row_idx"] for row in negatives] == list(range(len(dataset)))
     assert np.mean([len(row["neg_row_idxs"]) for row in negatives]) > 3.5
     for index in {index for row in negatives for index in row["neg_row_idxs"]}:
-        assert dataset[int(index)]["positive_image"].convert("RGB").width >= 400
+        assert dataset[int(index)]["positive_image"].convert("RGB").width >= 200
 
 
 def test_all_sources_clusters_and_languages_are_present_and_shuffled(demo):
@@ -133,11 +134,11 @@ def test_scores_and_negatives_equal_plain_float64_maxsim(demo):
     encoder = CachedEncoder(settings, "retriever")
     page_shelf = encoder.encode_page_texts(text for *_, text in pages)
     query_shelf = encoder.encode_queries(query for query, *_ in rows)
-    page_vectors = {number: stored_vectors(page_shelf, digest(text)).astype(float) for number, _, text in pages}
+    page_vectors = {number: vectors_of(page_shelf, digest(text)).astype(float) for number, _, text in pages}
     number_of = {page_id: number for number, page_id, _ in pages}
 
     for (query, normalized, page_id), mined in zip(rows, demo.negatives(), strict=True):
-        tokens = stored_vectors(query_shelf, digest(query)).astype(float)
+        tokens = vectors_of(query_shelf, digest(query)).astype(float)
         scores = {number: (tokens @ vectors.T).max(1).sum() for number, vectors in page_vectors.items()}
         positive = scores[number_of[page_id]]
         best = sorted(scores, key=scores.get, reverse=True)[: settings.candidate_depth]

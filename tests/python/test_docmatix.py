@@ -6,12 +6,13 @@ import pyarrow.parquet as pq
 import pytest
 import torch
 from builds import Build
+from stored import vectors_of
 from test_own_data import write_pairs
 
 from python_steps.cache import digest
 from python_steps.demo.canvas import to_pdf
 from python_steps.demo.pages import Author
-from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.encoders.vectors import CachedEncoder
 from python_steps.pages.images import content_id
 from python_steps.retrieve.ranking import Corpus, rank
 
@@ -25,11 +26,11 @@ def test_the_lines_are_what_a_plain_search_over_all_shards_gives(demo):
         questions |= {f"{example}_{at}": text["user"] for at, text in enumerate(document["texts"])}
     encoder = CachedEncoder(demo.settings_in_force(), "dense_retriever")
     page_shelf, query_shelf = encoder.encode_images({}, None), encoder.encode_queries(questions.values())
-    pages = np.concatenate([stored_vectors(page_shelf, page_id) for page_id in page_ids.values()]).astype(float)
+    pages = np.concatenate([vectors_of(page_shelf, page_id) for page_id in page_ids.values()]).astype(float)
 
     expected = []
     for query_id, query in questions.items():
-        best = [list(page_ids)[at] for at in np.argsort(-pages @ stored_vectors(query_shelf, digest(query))[0])[:3]]
+        best = [list(page_ids)[at] for at in np.argsort(-pages @ vectors_of(query_shelf, digest(query))[0])[:3]]
         passages = [{"docid": docid, "title": "", "text": ""} for docid in best]
         if own := [passage for passage in passages if passage["docid"].split("_")[0] == query_id.split("_")[0]]:
             others = [passage for passage in passages if passage not in own]
@@ -45,6 +46,8 @@ def test_the_lines_are_what_a_plain_search_over_all_shards_gives(demo):
 
 class Compass:
     """Page n lies n steps away from the only direction in which queries point."""
+
+    prepare_pages = list
 
     def encode_pages(self, pages):
         return [torch.tensor([[np.cos(0.5 + int(page) / 100), np.sin(0.5 + int(page) / 100)]]) for page in pages]

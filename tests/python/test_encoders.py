@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 import torch
+from stored import vectors_of
 
 from python_steps.cache import digest
 from python_steps.checkpoints import Checkpoint
 from python_steps.cluster import fit_clusters
-from python_steps.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.encoders.vectors import CachedEncoder
 from python_steps.errors import BuildError
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -19,9 +20,9 @@ def encoder(settings_with):
 def test_text_vectors_have_no_padding_and_long_pages_are_read_in_windows(encoder):
     short, long, endless = "net revenue", "the water board " * 200, "tax " * 9000
     shelf = encoder.encode_page_texts([short, long, endless])
-    together = [stored_vectors(shelf, digest(text)) for text in (short, long, endless)]
+    together = [vectors_of(shelf, digest(text)) for text in (short, long, endless)]
     assert [len(vectors) for vectors in together] == [4, 600 + 3 * 2, 8 * 256]
-    alone = stored_vectors(encoder.encode_queries([short]), digest(short))
+    alone = vectors_of(encoder.encode_queries([short]), digest(short))
     np.testing.assert_allclose((alone * together[0]).sum(1), 1, atol=5e-3)
 
 
@@ -42,4 +43,21 @@ def test_a_few_broken_vectors_are_left_out_and_many_stop_the_build(encoder, caps
 @pytest.mark.parametrize(("counts", "ids"), [([1], [0]), ([3], [0, 0, 0]), ([1, 3, 2], [2, 0, 0, 0, 1, 1])])
 def test_clusters_shrink_to_fit_and_are_numbered_by_size(counts, ids):
     vectors = np.eye(8, dtype=np.float32)[: len(counts)].repeat(counts, axis=0)
-    assert fit_clusters(vectors, clusters=14, dimensions=50, seed=0)(vectors).tolist() == ids
+    assert [row["cluster_id"] for row in fit_clusters(vectors, clusters=14, dimensions=50, seed=0)(vectors)] == ids
+
+
+def test_whatever_changes_the_vectors_changes_their_shelf(settings_with, tmp_path):
+    def shelves(**changes):
+        retriever = str(Checkpoint.resolve(str(tmp_path / "model")))
+        encoder = CachedEncoder(settings_with(retriever=retriever, **changes), "retriever")
+        return encoder.page_vectors.folder, encoder.query_vectors.folder
+
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "config.json").write_text('{"model_type": "siglip"}')
+    seen = [shelves()]
+    assert shelves(margin=0.5) == seen[0]
+    assert [new == old for new, old in zip(shelves(query_prefix="Find: "), seen[0], strict=True)] == [True, False]
+    for name, content in [("model.safetensors", "1"), ("model.safetensors", "22"), ("preprocessor_config.json", "{}")]:
+        (tmp_path / "model" / name).write_text(content)
+        seen.append(shelves())
+    assert len({folder for pair in seen for folder in pair}) == 8

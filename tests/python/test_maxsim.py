@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
+from python_steps.ragged import Ragged
 from python_steps.retrieve.maxsim import Searcher
-from python_steps.retrieve.ragged import Ragged
 from python_steps.retrieve.shortlist import Tiling, shortlist
 
 DEVICES = [torch.device("cpu")] + ([torch.device("cuda")] if torch.cuda.is_available() else [])

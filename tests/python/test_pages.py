@@ -103,14 +103,14 @@ def test_pages_are_found_in_a_shard_in_any_order(tmp_path, suffix):
     [path] = tmp_path.iterdir()
     places = [(0, 1), (8, 0), (8, 1), (31, 1), (49, 0), (7, 0)]
     wanted = [Location(str(path), *place, content_id(image(*place)), "images") for place in places]
-    assert list(map(PageReader(wanted).read, wanted)) == [image(*place) for place in places]
+    assert list(map(PageReader().read, wanted)) == [image(*place) for place in places]
 
 
 @pytest.mark.parametrize(("page", "fault"), [(b"other bytes", "changed after"), (b"junk", "not a readable image")])
 def test_a_changed_or_unreadable_page_is_named(tmp_path, page, fault):
     (tmp_path / "page.png").write_bytes(b"junk")
     wanted = [Location(str(tmp_path / "page.png"), -1, 0, content_id(page))]
-    with page_loader(wanted, decode) as load, pytest.raises(BuildError, match=f"page.png.* {fault}"):
+    with page_loader(decode) as load, pytest.raises(BuildError, match=f"page.png.* {fault}"):
         load(wanted)
 
 

@@ -40,6 +40,7 @@ def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "fault"),
     [
+        ({"ray_address": "auto"}, "ray_address needs executor: ray"),
         ({"negativs": 2}, "Did you mean negatives"),
         ({"data": [{"path": "reports", "querry": "q"}]}, "Did you mean query"),
         ({"data": [{"query": "q"}]}, "either a path or a repo"),

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from python_steps.mapped import release_mapped
+
 MOST_ITEMS_PER_SLAB = 32_768  # bounds the table of scores when items have one token
 
 
@@ -36,7 +38,9 @@ class Ragged:
     def packed(self) -> Tensor:
         """All tokens, item after item: [tokens, dimensions]."""
         places = zip(self.homes.tolist(), self.starts.tolist(), self.lengths.tolist(), strict=True)
-        return as_bf16(np.concatenate([self.buffers[home][start : start + length] for home, start, length in places]))
+        tokens = np.concatenate([self.buffers[home][start : start + length] for home, start, length in places])
+        release_mapped()
+        return as_bf16(tokens)
 
     def slabs(self, most_tokens: int) -> Iterator[tuple[np.ndarray, Tensor]]:
         """Streams every item once, as (their indices, [items, tokens, dimensions]).
@@ -60,6 +64,7 @@ class Ragged:
         for first, end in runs(self.homes):
             # With any mode but "raise", take writes straight into `out`.
             self.buffers[self.homes[first]].take(rows[first:end], axis=0, out=slab[first:end], mode="clip")
+        release_mapped()
         return as_bf16(slab)
 
 

@@ -1,0 +1,41 @@
+"""What the cache holds, for `vdrforge cache`."""
+
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from python_steps.cache.shelf import DRAFT
+from python_steps.mapped import mapped
+
+
+class Entry(NamedTuple):
+    folder: Path  # a shelf, or a downloaded repository
+    size: int
+    idle_days: float
+    model: str
+
+
+def entries(cache: Path) -> list[Entry]:
+    """Largest first."""
+    folders = [folder for folder in cache.glob("*/[!.]*") if folder.is_dir()]
+    return sorted(map(describe, folders), key=lambda entry: (-entry.size, entry.folder))
+
+
+def describe(folder: Path) -> Entry:
+    size, model = 0, ""
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # a build may be writing here
+            size += path.lstat().st_size if path.is_file() else 0
+    with suppress(StopIteration, OSError, ValueError, KeyError, TypeError):
+        schema = pa.ipc.open_stream(mapped(next(folder.glob("*.arrow")))).schema
+        model = json.loads(schema.metadata[b"recipe"]).get("model", "")
+    return Entry(folder, size, (time.time() - folder.stat().st_mtime) / 86_400, model)
+
+
+def drafts(cache: Path) -> list[Path]:
+    """Chunks that are being written, or were when their build was killed."""
+    return list(cache.glob(f"*/*/*{DRAFT}"))

@@ -1,0 +1,3 @@
+select * from {{ ref('settings') }}
+except
+select * from {{ ref('built_settings') }}

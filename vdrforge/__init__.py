@@ -1,0 +1,1 @@
+"""What users call beside dbt: the `vdrforge` command, and loaders for trainers."""

@@ -1,0 +1,31 @@
+"""The `vdrforge` command: only what dbt cannot do."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from python_steps.errors import BuildError
+from vdrforge.cache import prune_cache, show_cache
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="vdrforge", description="Datasets are built with `dbt build`.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    cache = commands.add_parser("cache", help="show what $VDRFORGE_HOME/cache holds")
+    cache.add_argument("--prune", metavar="DAYS", type=days, help="first delete what no build has used for so long")
+    arguments = parser.parse_args()
+
+    home = Path(os.environ.get("VDRFORGE_HOME", "build"))
+    try:
+        if arguments.prune is not None:
+            prune_cache(home, arguments.prune)
+        show_cache(home)
+    except (BuildError, OSError) as error:
+        sys.exit(str(error))
+
+
+def days(text: str) -> float:
+    if not float(text) >= 0:
+        raise ValueError(text)
+    return float(text)
