@@ -25,12 +25,19 @@ models:
     marts:
       +contract: {enforced: true}
       <<: [*vdr_only, *copied]
-      pair_outcomes: {+enabled: true}
-      docmatix_questions: {+enabled: true}
+      pair_outcomes: &always {+enabled: true}
+      docmatix_questions: *always
     export:
       export: *vdr_only
-      export_docmatix:
+      export_docmatix: &docmatix_only
         +enabled: "{{ target.name == 'docmatix_ir' }}"
+    report:
+      <<: *vdr_only
+      report_questions: *docmatix_only
+      report_funnel: *always
+      report_content: *always
+      report_pages: *always
+      report: *always
 
 data_tests:
   +store_failures_as: view # which lets the export check them again

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from python_steps.errors import BuildError
+from python_steps.timings import timed
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -47,7 +48,8 @@ def run_step(
         try:
             for name, table in tables.items():
                 table.write_parquet(str(folder / INPUTS / f"{name}.parquet"))
-            run_child(step, folder, lock.fileno())
+            with timed(folder):
+                run_child(step, folder, lock.fileno())
         finally:
             shutil.rmtree(folder / INPUTS)
     return session.read_parquet(literal_path(folder / RESULT), hive_partitioning=False)

@@ -29,6 +29,7 @@ class OwnSource(Strict):
     files: str | None = None
     name: str | None = None
     language: str = "en"
+    licence: str | None = None
 
     # The user's name for each column.
     query: str | None = None

@@ -22,6 +22,7 @@ cleaned as (
 
 select
     {{ normalize('query') }} as normalized_query,
+    min_by(query, (benchmark, query)) as benchmark_query,
     min(benchmark) as benchmark
 from cleaned
 where normalized_query <> ''

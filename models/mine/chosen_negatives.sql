@@ -1,53 +1,9 @@
--- One row per exported row and negative: the best-ranked pages that score below the positive and are not barred.
-with rankings as (
-    select * from {{ ref('rankings') }}
-),
-
-numbered_rows as (
-    select * from {{ ref('numbered_rows') }}
-),
-
-barred_pages as (
-    select * from {{ ref('barred_pages') }}
-),
-
-copies as (
-    select
-        first_row_idx as page_number,
-        copy_group
-    from {{ ref('exported_pages') }}
-    qualify count(*) over (partition by copy_group) > 1
-),
-
-repeats as (
-    select * from ({{ retrieved_copies('rankings', 'copies') }}) as retrieved
-    where is_repeat
-),
-
-candidates as (
-    select
-        numbered_rows.query_id,
-        numbered_rows.row_idx,
-        numbered_rows.normalized_query,
-        rankings.positive_scores[1] as positive_score,
-        unnest(rankings.page_numbers) as page_number,
-        unnest(rankings.scores) as score,
-        generate_subscripts(rankings.scores, 1) as candidate_rank
-    from rankings
-    inner join numbered_rows using (query_id)
-)
-
+-- One row per exported row and negative: the best-ranked allowed pages that score below the positive.
 select
-    candidates.row_idx,
-    candidates.page_number as neg_row_idx,
-    candidates.score,
-    candidates.candidate_rank
-from candidates
-anti join barred_pages using (normalized_query, page_number)
-anti join repeats using (query_id, page_number)
--- Within a millionth is a tie: a copy of the positive can differ by that much through fp32 rounding.
-where
-    candidates.score
-    < candidates.positive_score - greatest({{ setting('margin') }}, 1e-6) * abs(candidates.positive_score)
-qualify
-    row_number() over (partition by candidates.row_idx order by candidates.candidate_rank) <= {{ setting('negatives') }}
+    row_idx,
+    neg_row_idx,
+    score,
+    candidate_rank
+from {{ ref('allowed_candidates') }}
+where {{ is_below_positive(setting('margin')) }}
+qualify row_number() over (partition by row_idx order by candidate_rank) <= {{ setting('negatives') }}

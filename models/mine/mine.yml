@@ -7,6 +7,8 @@ models:
       its own page. A page is named by the lowest row that shows it.
   - name: barred_pages
     description: One row per exported query text and page that may answer it.
+  - name: allowed_candidates
+    description: One row per exported row and retrieved page that may be its negative, whatever its score.
   - name: chosen_negatives
     description: One row per exported row and hard negative.
 
@@ -38,44 +40,40 @@ unit_tests:
         - {normalized_query: prix, page_number: 1}
         - {normalized_query: prix, page_number: 2}
 
-  - name: negatives_are_the_best_unbarred_pages_below_the_positive
-    model: chosen_negatives
+  - name: barred_pages_and_second_copies_are_no_candidates
+    model: allowed_candidates
     given:
-      - input: ref('settings')
-        rows: [{negatives: 2, margin: 0}]
-      - &numbered_rows
-        input: ref('numbered_rows')
-        rows:
-          - {query_id: a, row_idx: 0, normalized_query: q}
-          - {query_id: b, row_idx: 1, normalized_query: r}
-      - &barred_pages
-        input: ref('barred_pages')
-        rows: [{normalized_query: q, page_number: 0}, {normalized_query: q, page_number: 4}]
-      - &exported_pages
-        input: ref('exported_pages')
+      - input: ref('numbered_rows')
+        rows: [{query_id: a, row_idx: 0, normalized_query: q}]
+      - input: ref('barred_pages')
+        rows: [{normalized_query: q, page_number: 0}, {normalized_query: r, page_number: 2}]
+      - input: ref('exported_pages')
         rows: [{first_row_idx: 5, copy_group: g}, {first_row_idx: 7, copy_group: g}]
       - input: ref('rankings')
-        rows:
-          - {query_id: a, positive_scores: [8], page_numbers: [2, 0, 3, 4, 5, 7, 6], scores: [9, 8, 8, 7, 6, 5.5, 5]}
-          - {query_id: b, positive_scores: "[null]", page_numbers: [2, 3], scores: [9, 8]}
+        rows: [{query_id: a, positive_scores: [8], page_numbers: [2, 0, 7, 5], scores: [9, 8, 7, 6]}]
     expect:
       rows:
-        - {row_idx: 0, neg_row_idx: 5, score: 6}
-        - {row_idx: 0, neg_row_idx: 6, score: 5}
+        - {neg_row_idx: 2, score: 9, candidate_rank: 1}
+        - {neg_row_idx: 7, score: 7, candidate_rank: 3}
 
-  - name: the_margin_lowers_the_bar_for_a_negative_score_too
+  - name: negatives_are_the_best_below_the_margin_also_of_a_negative_score
     model: chosen_negatives
     given:
       - input: ref('settings')
-        rows: [{negatives: 4, margin: 0.1}]
-      - *numbered_rows
-      - *barred_pages
-      - *exported_pages
-      - input: ref('rankings')
-        rows:
-          - {query_id: a, positive_scores: [10], page_numbers: [2, 3], scores: [9.5, 8.5]}
-          - {query_id: b, positive_scores: [-10], page_numbers: [2, 3, 4], scores: [-9.5, -10.5, -11.5]}
+        rows: [{negatives: 2, margin: 0.1}]
+      - input: ref('allowed_candidates')
+        format: csv
+        rows: |
+          row_idx,positive_score,candidate_rank,neg_row_idx,score
+          0,10,1,2,9.5
+          0,10,2,3,8.5
+          0,10,3,4,8
+          0,10,4,5,7
+          1,-10,1,2,-10.5
+          1,-10,2,3,-11.5
+          2,,1,2,1
     expect:
       rows:
         - {row_idx: 0, neg_row_idx: 3}
-        - {row_idx: 1, neg_row_idx: 4}
+        - {row_idx: 0, neg_row_idx: 4}
+        - {row_idx: 1, neg_row_idx: 3}

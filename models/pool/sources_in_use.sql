@@ -10,6 +10,7 @@ with published as (
 own as (
     select
         name as source_dataset,
+        string_agg(distinct licence, ', ' order by licence) as licence,
         min(place) + (select coalesce(max(published.priority), 0) from published) as priority
     from {{ ref('own_sources') }}
     where part = 'pairs'

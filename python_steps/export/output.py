@@ -4,6 +4,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from python_steps.errors import BuildError
+from python_steps.export.card import plan_card
 from python_steps.export.docmatix import plan_docmatix_ir
 from python_steps.export.files import Planned, from_bytes
 from python_steps.export.manifest import describe_build
@@ -30,13 +31,18 @@ def export_output(
     files = plan_dataset(rows, page_store(settings.cache)) | {"hard_negatives.parquet": plan_negatives(negatives)}
     if settings.rebuild_docmatix:
         files |= plan_docmatix_ir(questions)
-    return publish(settings.folder / "output", files, describe_build(settings, revisions, counts))
+    return publish_with_card(settings, files, revisions, counts)
 
 
 def export_docmatix_ir(settings: Settings, questions: Stream, revisions: pa.Table, counts: pa.Table) -> pa.Table:
     if not len(questions):
         raise BuildError("No Docmatix question was kept: see pair_outcomes. Raise docmatix_depth.")
-    return publish(settings.folder / "output", plan_docmatix_ir(questions), describe_build(settings, revisions, counts))
+    return publish_with_card(settings, plan_docmatix_ir(questions), revisions, counts)
+
+
+def publish_with_card(settings: Settings, files: dict[str, Planned], revisions: pa.Table, counts: pa.Table) -> pa.Table:
+    record = describe_build(settings, revisions, counts)
+    return publish(settings.folder / "output", files | {"README.md": plan_card(record)}, record)
 
 
 def plan_negatives(negatives: pa.Table) -> Planned:

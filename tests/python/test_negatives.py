@@ -52,7 +52,8 @@ def test_negatives_are_the_best_pages_that_no_rule_excludes(run_model, settings_
             exported_pages=pa.table({"first_row_idx": range(count), "copy_group": groups}),
         )
         settings = settings_with(negatives=wanted, margin=margin).to_table()
-        chosen = run_model("chosen_negatives", settings=settings, rankings=pa.Table.from_pylist(rankings, SCHEMA))
+        run_model("allowed_candidates", rankings=pa.Table.from_pylist(rankings, SCHEMA))
+        chosen = run_model("chosen_negatives", settings=settings)
         chosen.sort(key=lambda negative: (negative["row_idx"], negative["candidate_rank"]))
         assert [(negative["row_idx"], negative["neg_row_idx"]) for negative in chosen] == expected
         chosen_in_all += len(chosen)

@@ -1,0 +1,25 @@
+models:
+  - name: report_funnel
+    description: One row per outcome of source pairs, and of translations.
+  - name: report_targets
+    description: One row per source, language and cluster (60 of each at most), with its rows and the number aimed at.
+  - name: report_map
+    description: One row per page on the map of clusters. Those with a `closeness` are typical of their cluster.
+  - name: report_scores
+    description: One row per source (the 30 largest), with how its positives rank and a sample of its scores.
+  - name: report_margins
+    description: One row per such source and `margin`, with the negatives that this margin would leave.
+  - name: report_examples
+    description: One row per exported row that the report shows with its pages.
+  - name: report_questions
+    description: The same for the target `docmatix_ir`.
+  - name: report_leaks
+    description: One row per leak that the report shows, with what it matched.
+  - name: report_translations
+    description: One row per translation that the report shows, kept or rejected.
+  - name: report_content
+    description: One row, with each of these tables as a list. Each is limited, so the report's size is too.
+  - name: report_pages
+    description: One row per page that the report shows.
+  - name: report
+    description: One row, for `output/report.html`.

@@ -1,0 +1,33 @@
+-- One row per source and margin, from the one in force up: the negatives that it would leave.
+{% set margins = [setting('margin'), 0.01, 0.02, 0.05, 0.1, 0.2] %}
+
+with by_row as (
+    select
+        row_idx,
+        [
+            {% for margin in margins %}
+                count_if({{ is_below_positive(margin) }}){% if not loop.last %},{% endif %}
+            {% endfor %}
+        ] as candidates
+    from {{ ref('allowed_candidates') }}
+    group by row_idx
+),
+
+by_margin as (
+    select
+        {{ untranslated('train_pairs.source_dataset') }} as source_dataset,
+        unnest([{{ margins | join(', ') }}]) as margin,
+        least(coalesce(unnest(by_row.candidates), 0), {{ setting('negatives') }}) as negatives
+    from {{ ref('train_pairs') }} as train_pairs
+    left join by_row using (row_idx)
+)
+
+select
+    source_dataset,
+    margin,
+    avg(negatives) as mean_negatives,
+    avg((negatives = 0)::int) as share_without
+from by_margin
+semi join {{ ref('report_scores') }} using (source_dataset)
+where margin >= {{ setting('margin') }}
+group by source_dataset, margin

@@ -1,0 +1,1 @@
+"""Writes `report.html`. What it shows is chosen in `models/report/`."""

@@ -1,0 +1,50 @@
+"""The report's step: one HTML file that needs nothing else, placed in `output/` as a whole."""
+
+import json
+from base64 import b64encode
+
+import pyarrow as pa
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from python_steps.export.publish import MANIFEST
+from python_steps.pages.locations import locations
+from python_steps.report.thumbnails import thumbnails
+from python_steps.settings import Settings
+from python_steps.timings import timings
+
+LONGEST_TEXT = 400
+
+
+def write_report(settings: Settings, content: pa.Table, pages: pa.Table) -> pa.Table:
+    output = settings.folder / "output"
+    pictures = thumbnails(settings.cache, locations(pages))
+    environment = Environment(
+        loader=PackageLoader(str(__package__)),
+        autoescape=True,
+        finalize=shortened,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format, "duration": duration}
+    html = environment.get_template("report.html").render(
+        content={section: rows or [] for section, rows in content.to_pylist()[0].items()},
+        manifest=json.loads((output / MANIFEST).read_bytes()),
+        times=timings(settings.folder / "steps"),
+        pictures={page_id: b64encode(webp).decode() for page_id, webp in pictures.items()},
+    )
+    draft = settings.folder / "report.draft"
+    size = draft.write_bytes(html.encode())
+    return pa.table({"path": [str(draft.replace(output / "report.html"))], "bytes": [size]})
+
+
+def shortened(value: object) -> object:
+    is_long_text = isinstance(value, str) and not isinstance(value, Markup) and len(value) > LONGEST_TEXT
+    return f"{str(value)[:LONGEST_TEXT]}…" if is_long_text else value
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"

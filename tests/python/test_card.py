@@ -1,0 +1,82 @@
+"""The dataset card, and `output/` as a repository on the Hub."""
+
+import json
+import re
+import shlex
+
+import datasets
+import pytest
+from builds import PROJECT
+from huggingface_hub import DatasetCard
+from huggingface_hub.utils import filter_repo_objects
+from markdown_it import MarkdownIt
+
+from python_steps.export.card import as_text
+
+
+def run_example(output, monkeypatch):
+    """The variables that the card's example leaves."""
+    monkeypatch.chdir(output)
+    [code] = re.findall(r"```python\n(.*?)```", (output / "README.md").read_text(), re.DOTALL)
+    exec(code, variables := {})
+    return variables
+
+
+def test_the_loading_example_runs(demo, monkeypatch):
+    loaded = run_example(demo.output, monkeypatch)
+    assert [(loaded["query"],)] == demo.sql("select query from train_pairs where row_idx = 0")
+    assert [page.size for page in loaded["negatives"]] == [
+        demo.dataset()[index]["positive_image"].size for index in demo.negatives()[0]["neg_row_idxs"]
+    ]
+
+
+def test_the_card_states_what_the_tables_hold(demo):
+    card = DatasetCard.load(demo.output / "README.md")
+    assert card.data.language == ["de", "en", "es", "fr", "it", "pt"]
+    assert f"# {len(demo.dataset())} queries" in card.text
+    for query in (
+        "select source_dataset, count(*), 'MIT' from train_pairs where source_dataset like 'docmatix%' group by 1",
+        "select source_dataset, count(*) from train_pairs group by 1",
+        "select lang, count(*) from train_pairs group by 1",
+        "select len(neg_row_idxs), count(*) from hard_negatives group by 1",
+        "select outcome, count(*) from pair_outcomes group by 1",
+        "select 'retriever', replace(retriever, '@', ' | ') from settings",
+    ):
+        assert all(f"| {' | '.join(map(str, row))} |" in card.text for row in demo.sql(query))
+    assert all(repo in card.text for (repo,) in demo.sql("select repo from vidore_repos"))
+
+
+@pytest.mark.parametrize("name", ["a|b", "<img src=x>", "[x](y) *a* _b_ `c`", "a_b &amp; \\", "~~a~~ __init__"])
+def test_a_name_stays_text(name):
+    [_, inline, _] = MarkdownIt().enable("strikethrough").parse(as_text(name))
+    assert [(part.type, part.content) for part in inline.children] == [("text", name)]
+
+
+def test_the_front_matter_lets_the_hubs_loader_read_the_rows(demo, tmp_path):
+    rows = datasets.load_dataset(str(demo.output), split="train", cache_dir=tmp_path)
+    assert rows.features == demo.dataset().features
+    assert list(rows["query_id"]) == list(demo.dataset()["query_id"])
+
+
+def test_the_output_holds_no_local_path(demo):
+    for path in demo.output.rglob("*.*"):
+        assert str(demo.home).encode() not in path.read_bytes()
+
+
+def test_the_documented_upload_sends_the_dataset_and_deletes_old_shards(demo, tmp_path, monkeypatch):
+    from huggingface_hub import HfApi
+    from huggingface_hub.cli.hf import app
+
+    [command] = re.findall(r"hf upload (?:.*\\\n)*.*", (PROJECT / "docs" / "training.md").read_text())
+    arguments = shlex.split(command.replace("\\\n", "").replace("build/custom/output", shlex.quote(str(demo.output))))
+    sent = {}
+    monkeypatch.setattr(HfApi, "create_repo", lambda _, repo_id, **options: type("Url", (), {"repo_id": repo_id}))
+    monkeypatch.setattr(HfApi, "upload_folder", lambda _, **options: sent.update(options))
+    app(arguments[1:], standalone_mode=False)
+
+    listed = [*json.loads((demo.output / "manifest.json").read_bytes())["files"], "manifest.json"]
+    present = [*listed, "report.html", "dataset/cache-0123.arrow"]
+    assert (sent["repo_type"], sent["path_in_repo"]) == ("dataset", ".")
+    assert list(filter_repo_objects(present, ignore_patterns=sent["ignore_patterns"])) == listed
+    stale = ["dataset/data-00001-of-00002.arrow", "docmatix_ir/train.jsonl"]
+    assert list(filter_repo_objects([*stale, "LICENSE"], allow_patterns=sent["delete_patterns"])) == stale
