@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: build install-gpu test test-full lint lock
+.PHONY: build install-gpu test test-full lint bench lock
 
 build: .venv/installed
 	$(BIN)/dbt build
@@ -21,6 +21,11 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	VDRFORGE_HOME=build/lint $(BIN)/sqlfluff lint models tests
+
+# PAIRS names a folder of collections to measure on: see docs/performance.md.
+bench: .venv/installed
+	$(INSTALL) '.[bench]'
+	$(BIN)/python -m benchmarks $(if $(PAIRS),--pairs "$(PAIRS)")
 
 # Needs uv. Keeps the pins that still fit pyproject.toml.
 lock:

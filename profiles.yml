@@ -6,7 +6,9 @@ vdrforge:
       type: duckdb
       path: "{{ env_var('VDRFORGE_HOME', 'build') }}/demo.duckdb"
       threads: 1 # heavy steps take the whole machine, so they run one at a time
-      config_options: {autoinstall_known_extensions: false}
+      config_options:
+        autoinstall_known_extensions: false
+        memory_limit: "{{ env_var('VDRFORGE_SQL_MEMORY', '4GB') }}" # DuckDB would take 80%, which the steps need
       plugins: [{module: python_steps.duckdb_plugin}]
     custom:
       <<: *duckdb

@@ -24,7 +24,7 @@ NAMES = {row["lang"]: row["language"] for row in csv.DictReader((ROOT / "seeds/l
 
 
 @contextmanager
-def weak_translator() -> Iterator[Worker[Attempt]]:
+def weak_translator() -> Iterator[Worker]:
     """With the chat client's prompt, but in batches: `transformers serve` takes one request at a time."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 

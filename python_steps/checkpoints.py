@@ -101,9 +101,10 @@ class Checkpoint:
             raise BuildError(f"{self.name} cannot be loaded: {error}") from error
 
     def load_model(self, kind: Any) -> Any:
-        """The weights on the fastest device, ready for inference."""
+        """The weights on the fastest device, ready for use under `torch.no_grad`."""
         model, report = self.load(kind, dtype=fast_dtype(), output_loading_info=True)
         # transformers fills what it cannot find with random numbers. No adapter uses BERT's pooler.
         if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
             raise BuildError(f"{self.name} is no trained {type(model).__name__}: it has no weights for {missing[0]}.")
-        return model.to(device()).eval().requires_grad_(False)
+        # The weights are not frozen: for a frozen one, torch's attention layer copies it once per token.
+        return model.to(device()).eval()

@@ -1,13 +1,16 @@
-"""The child's side of `run_step`: `python -m python_steps.child MODULE FUNCTION FOLDER ERROR_PIPE`."""
+"""The child's side of `run_step`: `python -m python_steps.child ERROR_PIPE`, with the step on standard input."""
 
 import errno
+import gc
 import importlib
+import json
 import os
 import signal
 import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +19,7 @@ import pyarrow.parquet as pq
 
 from python_steps.cache.fill import RAY_ADDRESS
 from python_steps.errors import BuildError
-from python_steps.runner import INPUTS, RESULT, RESUME
+from python_steps.runner import INPUTS, RESULT, RESUME, step_lock
 from python_steps.settings import Settings
 from python_steps.streams import Stream
 
@@ -63,17 +66,26 @@ def explain(error: BaseException, folder: str) -> str:
     return traceback.format_exc()
 
 
-def main(module: str, function: str, folder: str, error_pipe: str) -> None:
-    os.set_inheritable(int(error_pipe), False)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that finished work is saved
+def main(error_pipe: int) -> None:
+    gc.set_threshold(200_000)  # steps build millions of small tuples, which the collector would visit again and again
+    os.set_inheritable(error_pipe, False)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so far there is nothing to save
+    pa.array([0]).sort()  # pyarrow's first use imports much more, which is best done while waiting
+    if not (job := sys.stdin.readline()):
+        return
+    module, function, folder = json.loads(job)
+
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)  # unwind, so that finished work is saved
     threading.Thread(target=end_when_orphaned, daemon=True).start()
     try:
-        run(module, function, Path(folder))
+        with step_lock(Path(folder)):
+            run(module, function, Path(folder))
     except (Exception, KeyboardInterrupt) as error:
-        with os.fdopen(int(error_pipe), "w", encoding="utf-8", errors="backslashreplace") as pipe:
+        with suppress(BrokenPipeError), os.fdopen(error_pipe, "w", encoding="utf-8", errors="backslashreplace") as pipe:
             pipe.write(explain(error, folder))
         sys.exit(1)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(int(sys.argv[1]))

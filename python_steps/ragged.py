@@ -10,7 +10,7 @@ from torch import Tensor
 
 from python_steps.mapped import release_mapped
 
-MOST_ITEMS_PER_SLAB = 32_768  # bounds the table of scores when items have one token
+MOST_ITEMS_PER_SLAB = 4096  # bounds the table of scores when items have one token
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,10 @@
 -- One row: each section of the report as a list, sorted by its columns from the left.
-{% if target.name == 'docmatix_ir' %}
-    -- depends_on: {{ ref('export_docmatix') }}
-    {% set sections = {'funnel': 'funnel', 'examples': 'questions'} %}
-{% else %}
-    -- depends_on: {{ ref('export') }}
-    {% set sections = {
-        'funnel': 'funnel',
-        'targets': 'targets',
-        'map': 'map',
-        'scores': 'scores',
-        'margins': 'margins',
-        'examples': 'examples',
-        'leaks': 'leaks',
-        'translations': 'translations',
-    } %}
-{% endif %}
+-- depends_on: {{ ref('export_docmatix' if target.name == 'docmatix_ir' else 'export') }}
+{% set sections = ['funnel', 'questions'] if target.name == 'docmatix_ir'
+    else ['funnel', 'targets', 'map', 'scores', 'margins', 'examples', 'leaks', 'translations'] %}
 
 select
-    {% for section, table in sections.items() %}
-        (select list(report_{{ table }} order by report_{{ table }}) from {{ ref('report_' ~ table) }}) as "{{ section }}"
-        {%- if not loop.last %},{% endif %}
+    {% for section in sections %}
+        (select list(item order by item) from {{ ref('report_' ~ section) }} as item) -- noqa: AL05
+            as {{ 'examples' if section == 'questions' else section }}{% if not loop.last %},{% endif %}
     {% endfor %}

@@ -20,6 +20,13 @@ by_margin as (
         least(coalesce(unnest(by_row.candidates), 0), {{ setting('negatives') }}) as negatives
     from {{ ref('train_pairs') }} as train_pairs
     left join by_row using (row_idx)
+),
+
+shown as (
+    select by_margin.*
+    from by_margin
+    semi join {{ ref('report_scores') }} using (source_dataset)
+    where by_margin.margin >= {{ setting('margin') }}
 )
 
 select
@@ -27,7 +34,5 @@ select
     margin,
     avg(negatives) as mean_negatives,
     avg((negatives = 0)::int) as share_without
-from by_margin
-semi join {{ ref('report_scores') }} using (source_dataset)
-where margin >= {{ setting('margin') }}
+from shown
 group by source_dataset, margin

@@ -1,18 +1,14 @@
 -- One row per page that the report shows, with where it lies.
-with content as (
-    select * from {{ ref('report_content') }}
-),
-
-shown as (
-    select unnest(flatten([
-        list_transform(examples, lambda item: item.page_id),
-        list_transform(flatten(list_transform(examples, lambda item: item.negatives)), lambda item: item.page_id)
-        {%- if target.name != 'docmatix_ir' %},
-            list_transform(map, lambda item: if(item.closeness is null, null, item.page_id)),
-            flatten(list_transform(leaks, lambda item: [item.page_id, item.benchmark_page_id]))
-        {% endif %}
-    ])) as page_id
-    from content
+with shown as (
+    select unnest([page_id] || list_transform(negatives, lambda page: page['page_id'])) as page_id
+    from {{ ref('report_questions' if target.name == 'docmatix_ir' else 'report_examples') }}
+    {% if target.name != 'docmatix_ir' %}
+        union all
+        select page_id from {{ ref('report_map') }}
+        where closeness is not null
+        union all
+        select unnest([page_id, benchmark_page_id]) as page_id from {{ ref('report_leaks') }}
+    {% endif %}
 )
 
 select {{ page_location() }}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 
 from python_steps.cache.shelf import Shelf
-from python_steps.cache.work import Hardware, Item, StartWorker, work_through
+from python_steps.cache.work import Hardware, StartWorker, work_through
 from python_steps.progress import progress_bar
 
 # Set for a whole step: None for this process, "local" for Ray on this machine, or a cluster's address.
@@ -13,7 +13,7 @@ RAY_ADDRESS: ContextVar[str | None] = ContextVar("ray_address", default=None)
 
 def fill(
     shelf: Shelf,
-    items: Mapping[str, Item],
+    items: Mapping[str, object],
     start_worker: StartWorker,
     label: str,
     unit: str,

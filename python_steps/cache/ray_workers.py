@@ -15,7 +15,7 @@ from tqdm import tqdm
 from python_steps.cache.shelf import DRAFT, Shelf
 from python_steps.cache.work import Hardware, StartWorker, work_through
 from python_steps.errors import BuildError
-from python_steps.runner import NO_TELEMETRY
+from python_steps.runner import STEP_ENVIRONMENT
 
 MOST_BATCHES_PER_TASK = 32
 MOST_FRUITLESS_ROUNDS = 3
@@ -31,7 +31,7 @@ def connect(address: str) -> None:
     import ray
 
     try:
-        ray.init(address, logging_level=logging.ERROR, runtime_env={"env_vars": NO_TELEMETRY}, **options)
+        ray.init(address, logging_level=logging.ERROR, runtime_env={"env_vars": STEP_ENVIRONMENT}, **options)
     except ConnectionError as error:
         raise BuildError(f"No Ray cluster answers at ray_address {address}: {error}") from error
 
@@ -67,7 +67,7 @@ def spread(shelf: Shelf, items: Mapping[str, Any], start_worker: StartWorker, ha
             if fruitless == MOST_FRUITLESS_ROUNDS:
                 raise BuildError(f"Ray's workers keep dying. Finished work is cached. {error}") from error
             print("A Ray worker died. Starting the workers again.", file=sys.stderr)
-            items, bar.n = left, bar.total - len(left)
+            items, bar.n = left, (bar.total or 0) - len(left)
 
 
 def run_pool(shelf: Shelf, items: Mapping[str, Any], start_worker: StartWorker, hardware: Hardware) -> Iterator[int]:
@@ -75,7 +75,7 @@ def run_pool(shelf: Shelf, items: Mapping[str, Any], start_worker: StartWorker, 
     import ray
     from ray.util import ActorPool
 
-    actors = [ray.remote(Actor).options(**place).remote() for place in places(ray.nodes(), hardware)]
+    actors: list[Any] = [ray.remote(Actor).options(**place).remote() for place in places(ray.nodes(), hardware)]
     shelf.folder.mkdir(parents=True, exist_ok=True)
     try:
         with tempfile.NamedTemporaryFile(dir=shelf.folder, suffix=DRAFT) as marker:

@@ -20,11 +20,12 @@ import xxhash
 from python_steps.mapped import mapped, release_mapped
 
 DRAFT = ".tmp"
+AS_JSON = json.JSONEncoder(sort_keys=True).encode
 
 
 def digest(*parts: object) -> str:
     """A key for any values that JSON can hold."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(AS_JSON(parts).encode()).hexdigest()[:32]
 
 
 def file_key(path: Path) -> str:
@@ -37,7 +38,7 @@ def file_checksum(path: Path) -> str | None:
     """The XXH3-128 of a file, or None if there is none."""
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
     except FileNotFoundError:
         return None
 

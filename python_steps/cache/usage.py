@@ -13,7 +13,7 @@ from python_steps.mapped import mapped
 
 
 class Entry(NamedTuple):
-    folder: Path  # a shelf, or a downloaded repository
+    folder: Path  # a shelf, or all downloads
     size: int
     idle_days: float
     model: str
@@ -21,7 +21,8 @@ class Entry(NamedTuple):
 
 def entries(cache: Path) -> list[Entry]:
     """Largest first."""
-    folders = [folder for folder in cache.glob("*/[!.]*") if folder.is_dir()]
+    # Downloaded repositories share their files, so they count as one.
+    folders = {path.parent if path.parent.name == "hub" else path for path in cache.glob("*/*") if path.is_dir()}
     return sorted(map(describe, folders), key=lambda entry: (-entry.size, entry.folder))
 
 

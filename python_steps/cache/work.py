@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
@@ -18,7 +18,6 @@ from python_steps.prefetch import prefetched
 CHUNK_SECONDS = 30
 CHUNK_BYTES = 64 << 20
 
-Item = TypeVar("Item")
 Row = dict[str, Any]
 Hardware = Literal["cpus", "gpus"]
 
@@ -78,7 +77,7 @@ def computed(worker: Worker, items: list[Any]) -> Iterator[Sequence[Row | None]]
 
 
 @contextmanager
-def each_in_threads(compute: Callable[[Item], Row | None], per_thread: int) -> Iterator[Worker]:
+def each_in_threads(compute: Callable[[Any], Row | None], per_thread: int) -> Iterator[Worker]:
     """A worker that spreads single items over the cores, for functions that release the interpreter lock."""
     with ThreadPoolExecutor(cores()) as threads:
         yield Worker(lambda items: list(threads.map(compute, items)), per_thread * cores())

@@ -62,4 +62,4 @@ def add_lora(model: Any, checkpoint: Checkpoint) -> None:
     report = model.load_adapter(peft_config=PeftConfig.from_pretrained(folder), adapter_state_dict=weights)
     if report.unexpected_keys:
         raise BuildError(f"{checkpoint.name} does not fit its base model, which has no {min(report.unexpected_keys)}.")
-    model.to(model.device).eval().requires_grad_(False)
+    model.to(model.device).eval()

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -64,10 +64,8 @@ class CachedEncoder:
         """Vectors by the `digest` of each query."""
 
         def start_worker() -> AbstractContextManager[Worker]:
-            encode = self.encoder.encode_queries
-            return nullcontext(
-                Worker(lambda batch: list(map(to_row, encode(batch, self.query_prefix))), batch_size(32))
-            )
+            encode = partial(self.encoder.encode_queries, prefix=self.query_prefix)
+            return nullcontext(Worker(partial(to_rows, encode), batch_size(32)))
 
         return self._fill(self.query_vectors, by_length(queries), start_worker, "queries")
 
@@ -77,7 +75,7 @@ class CachedEncoder:
             encoder = self.encoder
             with loader() as load:
                 yield Worker(
-                    lambda inputs: list(map(to_row, encoder.encode_pages(inputs))),
+                    partial(to_rows, encoder.encode_pages),
                     batch_size(self.family.page_batch),
                     lambda batch: encoder.prepare_pages(load(batch)),
                 )
@@ -101,6 +99,13 @@ def batch_size(on_cpu: int) -> int:
 def by_length(texts: Iterable[str]) -> dict[str, str]:
     """Texts of like length share a batch, which keeps padding short."""
     return {digest(text): text for text in sorted(set(texts), key=lambda text: (len(text), text))}
+
+
+def to_rows(encode: Callable[[Any], list["Tensor"]], inputs: Any) -> list[Row | None]:
+    import torch
+
+    with torch.no_grad():
+        return list(map(to_row, encode(inputs)))
 
 
 def to_row(vectors: "Tensor") -> Row | None:

@@ -2,15 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
 import xxhash
-from tqdm import tqdm
 
 from python_steps.cache import Row, file_checksum
 from python_steps.export.files import Planned, from_json
@@ -21,20 +20,20 @@ from python_steps.progress import progress_bar
 MANIFEST = "manifest.json"
 MOST_WRITERS = 4
 
+Advance = Callable[[int], None]
+
 
 class Metered:
     """A file that hashes and counts what is written to it."""
 
     closed = False
 
-    def __init__(self, file: BinaryIO, bar: tqdm) -> None:
-        self.file, self.bar, self.hash = file, bar, xxhash.xxh3_128()
+    def __init__(self, file: BinaryIO, advance: Advance) -> None:
+        self.file, self.advance, self.hash = file, advance, xxhash.xxh3_128()
 
     def write(self, content: bytes) -> int:
-        if self.bar.disable:  # the export has failed, or was interrupted
-            raise InterruptedError
         self.hash.update(content)
-        self.bar.update(len(content))
+        self.advance(len(content))
         return self.file.write(content)
 
 
@@ -47,15 +46,15 @@ def publish(output: Path, planned: Mapping[str, Planned], record: Row) -> pa.Tab
 
     def is_current(name: str) -> bool:
         entry = previous["files"].get(name, {})
-        return entry.get("made_from") == planned[name].made_from and entry["xxh128"] == file_checksum(output / name)
+        return entry.get("made_from") == planned[name].made_from and entry.get("xxh128") == file_checksum(output / name)
 
     total = sum(file.size for file in planned.values())
-    with ThreadPoolExecutor(min(cores(), MOST_WRITERS)) as threads, progress_bar("Exporting", total, "B") as bar:
+    with ThreadPoolExecutor(min(cores(), MOST_WRITERS)) as threads, progress(total) as advance:
 
         def check(name: str) -> Row | None:
             if not is_current(name):
                 return None
-            bar.update(planned[name].size)
+            advance(planned[name].size)
             return previous["files"][name]
 
         def place(name: str) -> Row:
@@ -64,19 +63,36 @@ def publish(output: Path, planned: Mapping[str, Planned], record: Row) -> pa.Tab
                 with suppress(OSError):  # not every file system has links
                     os.link(output / name, draft / name)
                     return kept
-            return write(draft / name, planned[name], bar)
+            return write(draft / name, planned[name], advance)
 
         files = dict(zip(planned, threads.map(check, planned), strict=True))
         if previous != record | {"files": files}:
             with replacing(output) as draft:
                 files = dict(zip(planned, threads.map(place, planned), strict=True))
-                write(draft / MANIFEST, from_json(record | {"files": files}), bar)
+                write(draft / MANIFEST, from_json(record | {"files": files}), advance)
     listing = [{"path": str(output / name), **entry} for name, entry in files.items() if entry]
     return pa.Table.from_pylist(listing).select(["path", "bytes", "xxh128"])
 
 
-def write(path: Path, planned: Planned, bar: tqdm) -> Row:
+@contextmanager
+def progress(total: int) -> Iterator[Advance]:
+    """Counts bytes. Once the block is left, through an error or Ctrl-C, it stops the threads that still count."""
+    is_over = False
+
+    def advance(size: int) -> None:
+        if is_over:
+            raise InterruptedError
+        bar.update(min(size, total - bar.n))  # the total is an estimate
+
+    with progress_bar("Exporting", total, "B") as bar:
+        try:
+            yield advance
+        finally:
+            is_over = True
+
+
+def write(path: Path, planned: Planned, advance: Advance) -> Row:
     with path.open("wb") as file:
-        planned.write(metered := Metered(file, bar))
+        planned.write(metered := Metered(file, advance))
     flush(path)
     return {"bytes": path.stat().st_size, "xxh128": metered.hash.hexdigest(), "made_from": planned.made_from}

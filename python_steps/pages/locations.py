@@ -1,5 +1,6 @@
 """Reads pages from where the tables say they lie."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -32,13 +33,13 @@ class Location(NamedTuple):
 def locations(pages: pa.Table) -> dict[str, Location]:
     """The pages of a table by id, in reading order."""
     columns = (
-        pages["path"],
-        pages["file_row"].fill_null(-1),
-        pages["image_index"].fill_null(0),
-        pages["page_id"],
-        pages["image_column"].fill_null("image"),
+        map(sys.intern, pages["path"].to_pylist()),  # millions of pages share a few thousand
+        pages["file_row"].fill_null(-1).to_pylist(),
+        pages["image_index"].fill_null(0).to_pylist(),
+        pages["page_id"].to_pylist(),
+        map(sys.intern, pages["image_column"].fill_null("image").to_pylist()),
     )
-    ordered = sorted(map(Location._make, zip(*(column.to_pylist() for column in columns), strict=True)))
+    ordered = sorted(map(Location._make, zip(*columns, strict=True)))
     return {location.page_id: location for location in ordered}
 
 

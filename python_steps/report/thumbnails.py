@@ -45,4 +45,4 @@ def thumbnail(content: bytes) -> Row:
         page.save(file := BytesIO(), "WEBP", quality=55, method=1)
         if file.tell() <= MOST_BYTES:
             return {"webp": file.getvalue()}
-        side = int(0.95 * side * (MOST_BYTES / file.tell()) ** 0.5)
+        side = int(side * max(0.95 * (MOST_BYTES / file.tell()) ** 0.5, 0.7))

@@ -7,8 +7,10 @@ import numpy as np
 import torch
 
 from python_steps.ragged import Ragged
+from python_steps.retrieve.fused import kernel_is_right
 from python_steps.retrieve.rescore import rescore
-from python_steps.retrieve.shortlist import Tiling, shortlist
+from python_steps.retrieve.shortlist import shortlist
+from python_steps.retrieve.tiling import Tiling
 
 MOST_SHORTLISTED = 1 << 24  # query-page pairs held at once
 
@@ -25,6 +27,9 @@ class Searcher:
         self.tiling = tiling or Tiling.for_device(device)
         # The shortlist's error bound assumes that partial sums stay in fp32.
         torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
+        self.is_fused = (
+            device.type == "cuda" and pages.lengths.max(initial=1) > 1 and kernel_is_right(pages, device, dtype)
+        )
 
     def search(self, queries: Ragged, positives: Sequence[Sequence[int]], depth: int) -> Ranking:
         """The best `depth` pages of each query (or all there are), and its scores on its `positives`."""
@@ -34,7 +39,7 @@ class Searcher:
             np.empty((len(queries), depth), np.float32),
             [np.empty(0, np.float32)] * len(queries),
         )
-        unproven, width = np.arange(len(queries)), 3 * depth + 32
+        unproven, width = np.argsort(queries.lengths, kind="stable"), 3 * depth + 32
         while len(unproven):
             width = min(width, len(self.pages))
             step = max(MOST_SHORTLISTED // width, 1)
@@ -53,7 +58,7 @@ class Searcher:
     ) -> np.ndarray:
         """Fill in the queries of `block`, and return those that need a wider shortlist."""
         queries, depth, corpus = queries.select(block), ranking.pages.shape[1], len(self.pages)
-        listed = shortlist(queries, self.pages, width, self.device, self.dtype, self.tiling)
+        listed = shortlist(queries, self.pages, width, self.device, self.dtype, self.tiling, self.is_fused)
         pages, rough, error = (tensor.numpy() for tensor in listed)
 
         # A page further than twice the error below the last place cannot overtake it.
@@ -64,7 +69,7 @@ class Searcher:
         page_of = np.concatenate([pages[in_reach], positive_pages])
         # A positive that is also shortlisted is scored once, so that both places show the same number.
         pairs, pair_of = np.unique(query_of * corpus + page_of, return_inverse=True)
-        scores = rescore(queries, self.pages, pairs // corpus, pairs % corpus, self.device, self.tiling.slab)[pair_of]
+        scores = rescore(queries, self.pages, pairs // corpus, pairs % corpus, self.device, self.tiling)[pair_of]
 
         exact = np.full(rough.shape, -np.inf, np.float32)
         exact[in_reach], positive_scores = np.split(scores, [in_reach.sum()])

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from python_steps.cache import Row, Shelf, Worker, digest, fill
 from python_steps.encoders.vectors import CachedEncoder, stored_vectors
-from python_steps.hardware import device, fast_dtype
+from python_steps.hardware import cores, device, fast_dtype
 from python_steps.mapped import release_mapped
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ SCHEMA = pa.schema(
     }
 )
 BATCH_ROWS = 16_384
-OPERATIONS_PER_PASS = {"cpu": 5e12, "cuda": 1e16}  # some 30 seconds of two cores in fp32, or of an H100
+SECONDS_PER_PASS = 40
+GPU_RATE, CORE_RATES = 2.5e14, {2: 3.5e11, 4: 8e10}  # operations per second, a core's by the bytes of a number
 MOST_QUERIES_PER_PASS = 16_384
 
 
@@ -118,4 +119,5 @@ def queries_per_pass(pages: "Ragged") -> int:
         return MOST_QUERIES_PER_PASS
     query_tokens = 1 if pages.lengths.max() == 1 else 24
     operations = 2 * query_tokens * int(pages.lengths.sum()) * pages.dimensions
-    return min(max(int(OPERATIONS_PER_PASS[device().type] / operations), 16), MOST_QUERIES_PER_PASS)
+    rate = GPU_RATE if device().type == "cuda" else CORE_RATES[fast_dtype().itemsize] * cores()
+    return min(max(int(SECONDS_PER_PASS * rate / operations), 16), MOST_QUERIES_PER_PASS)

@@ -1,12 +1,13 @@
 """The exact pass of MaxSim: chosen query-page pairs in fp32, each page read once."""
 
+from itertools import islice
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from python_steps.ragged import Ragged, runs
-
-TOKENS_PER_PRODUCT = 4096
+from python_steps.retrieve.tiling import Tiling, lanes, side_by_side, slabs_on
 
 
 def rescore(
@@ -15,7 +16,7 @@ def rescore(
     query_of: np.ndarray,
     page_of: np.ndarray,
     device: torch.device,
-    slab_tokens: int,
+    tiling: Tiling,
 ) -> np.ndarray:
     """The score of each pair (`query_of[i]`, `page_of[i]`)."""
     tokens = queries.packed().to(device, torch.float32)
@@ -24,29 +25,55 @@ def rescore(
     needed, first_pairs, pair_counts = np.unique(page_of[by_page], return_index=True, return_counts=True)
 
     scores = np.empty(len(page_of), np.float32)
-    for members, slab in pages.select(needed).slabs(slab_tokens):
+
+    def score_slab(item: tuple[np.ndarray, Tensor]) -> None:
+        members, slab = item
         pairs = by_page[ranges(first_pairs[members], pair_counts[members])]
         lengths = queries.lengths[query_of[pairs]]
         token_of = ranges(query_starts[query_of[pairs]], lengths)
         slot_of = np.arange(len(members)).repeat(pair_counts[members]).repeat(lengths)
-        maxima = token_maxima(tokens, torch.from_numpy(token_of).to(device), slab.to(device, torch.float32), slot_of)
+        maxima = token_maxima(tokens, token_of, slab, slot_of, tiling)
         scores[pairs] = np.add.reduceat(maxima.cpu().numpy(), lengths.cumsum() - lengths, dtype=np.float64)
+
+    slabs = slabs_on(device, pages.select(needed), tiling.slab)
+    with side_by_side(device) as each:
+        while some := list(islice(slabs, lanes(device))):
+            list(each(score_slab, some))
     return scores
 
 
-def token_maxima(tokens: Tensor, token_of: Tensor, slab: Tensor, slot_of: np.ndarray) -> Tensor:
+def token_maxima(tokens: Tensor, token_of: np.ndarray, slab: Tensor, slot_of: np.ndarray, tiling: Tiling) -> Tensor:
     """The best similarity of each query token `tokens[token_of[i]]` with the page `slab[slot_of[i]]`."""
+
+    def parts(indices: np.ndarray, size: int) -> tuple[Tensor, ...]:
+        return torch.from_numpy(indices).to(slab.device).split(max(size, 1))
+
     if slab.shape[1] == 1:
-        slots = torch.from_numpy(slot_of).to(slab.device)
-        parts = zip(token_of.split(TOKENS_PER_PRODUCT), slots.split(TOKENS_PER_PRODUCT), strict=True)
-        return torch.cat([torch.linalg.vecdot(tokens[rows], slab[:, 0][pages]) for rows, pages in parts])
-    return torch.cat(
-        [
-            (tokens.index_select(0, rows) @ slab[slot_of[first]].T).amax(1)
-            for first, end in runs(slot_of)
-            for rows in token_of[first:end].split(TOKENS_PER_PRODUCT)
-        ]
-    )
+        pairs = zip(parts(token_of, tiling.page_tile // 8), parts(slot_of, tiling.page_tile // 8), strict=True)
+        return torch.cat(
+            [
+                tokens.index_select(0, rows).mul_(slab[:, 0].index_select(0, pages).float()).sum(1)
+                for rows, pages in pairs
+            ]
+        )
+
+    if tiling.segment is None:
+        return torch.cat(
+            [
+                (slab[slot_of[first]].float() @ tokens.index_select(0, rows).T).amax(0)
+                for first, end in runs(slot_of)
+                for rows in parts(token_of[first:end], tiling.query_tile)
+            ]
+        )
+
+    # A GPU would idle between such small products, so each page's tokens are cut into padded segments.
+    column = (np.arange(len(slot_of)) - np.searchsorted(slot_of, slot_of)) % tiling.segment
+    segment = np.cumsum(column == 0) - 1
+    padded = np.zeros((segment[-1] + 1, tiling.segment), np.int64)
+    padded[segment, column] = token_of
+    step = tiling.slab // slab.shape[1]
+    pairs = zip(parts(padded, step), parts(slot_of[column == 0], step), strict=True)
+    return torch.cat([(tokens[rows] @ slab[pages].float().mT).amax(2) for rows, pages in pairs])[segment, column]
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

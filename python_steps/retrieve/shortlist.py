@@ -1,6 +1,7 @@
 """The fast pass of MaxSim: every query against every page in low precision, keeping the best per query."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,19 +9,9 @@ import torch
 from torch import Tensor
 
 from python_steps.ragged import Ragged, runs
-
-
-class Tiling(NamedTuple):
-    """Sizes in tokens. One product is `page_tile` x `query_tile`, and a slab of pages is read at a time."""
-
-    query_tile: int
-    page_tile: int
-    slab: int
-
-    @classmethod
-    def for_device(cls, device: torch.device) -> "Tiling":
-        # On a CPU the similarities of one product must still be in the cache when their maximum is taken.
-        return cls(16_384, 32_768, 262_144) if device.type == "cuda" else cls(2048, 2048, 32_768)
+from python_steps.retrieve.fused import FusedQueries
+from python_steps.retrieve.products import PackedQueries
+from python_steps.retrieve.tiling import Tiling, lanes, side_by_side, slabs_on
 
 
 class Shortlist(NamedTuple):
@@ -29,76 +20,59 @@ class Shortlist(NamedTuple):
     error: Tensor  # [queries]: no score of this pass is further than this from the exact one
 
 
-class QueryTile(NamedTuple):
-    queries: slice
-    tokens: Tensor  # [dimensions, tokens]: whole queries, packed without padding
-    owners: Tensor | None  # [queries, tokens], 1 where the token is the query's; None for one token each
-
-
 def shortlist(
-    queries: Ragged, pages: Ragged, width: int, device: torch.device, dtype: torch.dtype, tiling: Tiling
+    queries: Ragged,
+    pages: Ragged,
+    width: int,
+    device: torch.device,
+    dtype: torch.dtype,
+    tiling: Tiling,
+    is_fused: bool = False,
 ) -> Shortlist:
-    tokens = queries.packed().to(device)
-    tiles = query_tiles(tokens.to(dtype), queries.lengths, tiling.query_tile)
+    tokens, ends = queries.packed().to(device, dtype), queries.lengths.cumsum()
+    tile_count = lanes(device) * math.ceil(len(tokens) / tiling.query_tile / lanes(device))
+    tiles = {
+        (first, end): (FusedQueries if is_fused else PackedQueries)(
+            tokens[ends[first] - queries.lengths[first] : ends[end - 1]], queries.lengths[first:end], tiling.page_tile
+        )
+        for first, end in runs((ends - 1) * tile_count // len(tokens))
+    }
     best_scores = torch.full((len(queries), width), -math.inf, device=device)
     best_pages = torch.zeros((len(queries), width), dtype=torch.long, device=device)
-    page_norm = torch.zeros((), device=device)
 
-    for members, slab in pages.slabs(tiling.slab):
-        slab, indices = slab.to(device, dtype), torch.from_numpy(members).to(device)
-        page_norm = page_norm.maximum(largest_norm(slab))
-        for tile in tiles:
-            scores, places = score_slab(slab, tile, tiling.page_tile).topk(min(width, len(slab)), sorted=False)
-            scores = torch.cat([best_scores[tile.queries], scores], dim=1)
-            candidates = torch.cat([best_pages[tile.queries], indices[places]], dim=1)
-            best_scores[tile.queries], places = scores.topk(width, sorted=False)
-            best_pages[tile.queries] = candidates.gather(1, places)
+    def take_in(slab: Tensor, indices: Tensor, span: tuple[int, int]) -> None:
+        rows = slice(*span)
+        scores, candidates = contenders(tiles[span].score(slab), indices, best_scores[rows])
+        scores = torch.cat([best_scores[rows], scores.float()], dim=1)
+        candidates = torch.cat([best_pages[rows], candidates], dim=1)
+        best_scores[rows], places = scores.topk(width, sorted=False)
+        best_pages[rows] = candidates.gather(1, places)
 
-    best_scores, places = best_scores.sort(descending=True)
-    per_token = token_error(float(largest_norm(tokens) * page_norm), pages.dimensions, dtype)
-    return Shortlist(best_pages.gather(1, places).cpu(), best_scores.cpu(), per_token * torch.tensor(queries.lengths))
+    with side_by_side(device) as each:
+        for members, slab in slabs_on(device, pages, tiling.slab):
+            list(each(partial(take_in, slab.to(dtype), torch.from_numpy(members).to(device)), tiles))
 
-
-def query_tiles(tokens: Tensor, lengths: np.ndarray, size: int) -> list[QueryTile]:
-    ends = lengths.cumsum()
-    tiles = []
-    for first, end in runs((ends - 1) // size):
-        block = tokens[ends[first] - lengths[first] : ends[end - 1]]
-        owners = None
-        if len(block) > end - first:
-            owners = torch.eye(end - first).repeat_interleave(torch.tensor(lengths[first:end]), 1).to(tokens.device)
-        tiles.append(QueryTile(slice(first, end), block.T.contiguous(), owners))
-    return tiles
+    scores, places = best_scores.sort(descending=True)
+    # The vectors are stored as bf16 at unit length, so their products are exact, and are added up in fp32.
+    adding = 2 * pages.dimensions * torch.finfo(torch.float32).eps * torch.tensor(queries.lengths)
+    rounding = torch.cat([tile.rounding() for tile in tiles.values()])
+    return Shortlist(best_pages.gather(1, places).cpu(), scores.cpu(), rounding.cpu() + adding)
 
 
-def score_slab(slab: Tensor, tile: QueryTile, page_tile: int) -> Tensor:
-    """[pages, tokens, dimensions] against a tile of queries: [queries, pages], summed in fp32."""
-    count, length, dimensions = slab.shape
-    if length == 1:
-        maxima = tile.tokens.T @ slab[:, 0].T
-    else:
-        step = max(page_tile // length, 1)
-        by_page = slab.new_empty((count, tile.tokens.shape[1]))
-        scratch = slab.new_empty((min(step, count) * length, tile.tokens.shape[1]))
-        for first in range(0, count, step):
-            tokens = slab[first : first + step].view(-1, dimensions)
-            similarities = torch.mm(tokens, tile.tokens, out=scratch[: len(tokens)])
-            torch.amax(similarities.unflatten(0, (-1, length)), 1, out=by_page[first : first + step])
-        maxima = by_page.T
-    return maxima.float() if tile.owners is None else tile.owners @ maxima.float()
+def contenders(scores: Tensor, pages: Tensor, best: Tensor) -> tuple[Tensor, Tensor]:
+    """Per query, scores and their pages that include all which can enter its `best`.
 
-
-def largest_norm(vectors: Tensor) -> Tensor:
-    return torch.linalg.vector_norm(vectors, dim=-1, dtype=torch.float32).max()
-
-
-def token_error(ceiling: float, dimensions: int, dtype: torch.dtype) -> float:
-    """The most by which one similarity of at most `ceiling` can be off.
-
-    The vectors are stored as bf16, so the products are exact. They are added in fp32 and rounded once.
+    On a CPU a comparison costs far less than a top-k, and positive numbers compare as their bits do.
     """
-    power = 2.0 ** math.floor(math.log2(ceiling))
-    half_step = power * torch.finfo(dtype).eps / 2
-    # Below `power` the steps are half as wide, and unit vectors exceed it only by a hair.
-    rounding = max(half_step / 2, min(ceiling - power, half_step))
-    return rounding + 2 * dimensions * ceiling * torch.finfo(torch.float32).eps
+    bar = best.amin(1, keepdim=True)
+    if not scores.is_cpu or len(pages) < best.shape[1] or bar.min() <= 0:
+        return scores, pages.expand(len(scores), -1)
+    bits = torch.int16 if scores.itemsize == 2 else torch.int32
+    hits = np.flatnonzero(scores.view(bits).numpy() > bar.to(scores.dtype).view(bits).numpy())
+    rows, columns = map(torch.from_numpy, np.divmod(hits, len(pages)))
+    counts = rows.bincount(minlength=len(scores))
+    slots = torch.arange(len(rows)) - (counts.cumsum(0) - counts)[rows]
+    kept = scores.new_full((len(scores), int(counts.max())), -math.inf)
+    kept_pages = pages.new_zeros(kept.shape)
+    kept[rows, slots], kept_pages[rows, slots] = scores[rows, columns], pages[columns]
+    return kept, kept_pages

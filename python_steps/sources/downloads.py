@@ -40,7 +40,7 @@ class HubFile(NamedTuple):
         if Path(path).stat().st_size != self.size:  # damaged, and the client would not notice
             Path(path).resolve().unlink()
             return None
-        os.utime(Path(path).parents[len(PurePosixPath(self.name).parts) + 1])  # pruning goes by the repository's time
+        os.utime(cache / "hub")  # pruning goes by this
         return Path(path)
 
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import secrets
 import socket
 import struct
 import subprocess
@@ -18,7 +19,7 @@ with socket.socket() as handle:
 
 nodes, *command = sys.argv[1:]
 if int(nodes):
-    os.environ.update(NO_TELEMETRY, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    os.environ.update(NO_TELEMETRY, RAY_AUTH_TOKEN=secrets.token_hex())
 for node in range(int(nodes)):
     role = ["--address=127.0.0.1:6379"] if node else ["--head", "--port=6379", "--include-dashboard=false"]
     options = ["--node-ip-address=127.0.0.1", "--num-cpus=1", "--object-store-memory=100000000"]

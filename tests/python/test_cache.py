@@ -1,3 +1,4 @@
+import hashlib
 import os
 import sys
 import time
@@ -9,6 +10,7 @@ import duckdb
 import pyarrow as pa
 import pytest
 import torch
+import xxhash
 
 from python_steps.cache import Shelf, Worker, fill
 from python_steps.errors import BuildError
@@ -75,6 +77,15 @@ def test_a_damaged_chunk_is_computed_again(tmp_path, damage):
     square(tmp_path, [2])
     chunk.write_bytes(damage(chunk.read_bytes()))
     assert square(tmp_path, [1234, 2]) == ([1234**2, 4], [[1234]])
+
+
+def test_stored_results_keep_their_place(tmp_path):
+    """If this changes, users' caches are lost."""
+    square(tmp_path, [3], {"model": "é@1", "size": 2})
+    [chunk] = tmp_path.glob("squares/*/*.arrow")
+    assert chunk.parent.name == hashlib.sha256(rb'[{"model": "\u00e9@1", "size": 2}]').hexdigest()[:32]
+    assert chunk.stem == xxhash.xxh128_hexdigest(chunk.read_bytes())
+    assert pa.ipc.open_stream(chunk.read_bytes()).read_all().to_pylist() == [{"key": "3", "square": 9}]
 
 
 def test_running_out_of_gpu_memory_shrinks_the_batch(tmp_path):

@@ -112,7 +112,9 @@ def test_a_broken_contract_holds_back_the_export(corrupt, contract):
 
 @pytest.mark.parametrize(
     "contract",
-    slow_but_first(zip(["negatives_are_distinct_pages", "unique_train_pairs_query_id", "no_query_is_in_a_benchmark"])),
+    slow_but_first(
+        zip(["negatives_are_distinct_pages", "unique_train_pairs_query_id", "marts_were_built_with_these_settings"])
+    ),
 )
 def test_the_export_alone_refuses_data_that_breaks_a_contract(corrupt, contract):
     assert corrupt(CORRUPTIONS[contract]) == ({"export": "error"}, True)

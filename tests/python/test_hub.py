@@ -6,6 +6,7 @@ import socket
 import pytest
 import servers
 from builds import PROJECT, Build
+from test_card import run_example
 
 from python_steps.errors import BuildError
 from python_steps.sources.downloads import Wanted, check_downloads, download, list_files
@@ -58,12 +59,15 @@ def test_vdr_500k_fetches_only_what_it_needs_and_only_once(hub, demo, tmp_path):
     assert hub.downloads == []
 
 
-def test_docmatix_ir_builds_alone_and_vdr_500k_reads_the_result_in_a_trial(hub, demo, tmp_path):
+def test_docmatix_ir_builds_alone_and_vdr_500k_reads_the_result_in_a_trial(hub, demo, tmp_path, monkeypatch):
     rebuilt = Build(tmp_path, "docmatix_ir").with_cache_of(demo)
     log = rebuilt.dbt("build", settings={"model_set": "cpu", "docmatix_depth": 3}, env=hub.env)
     assert "WARNING" not in log
     assert rebuilt.docmatix_lines() == demo.docmatix_lines()
-    assert [path.name for path in rebuilt.exported_files()] == ["train.jsonl"]
+    assert sorted(path.name for path in rebuilt.exported_files()) == ["README.md", "manifest.json", "train.jsonl"]
+    assert run_example(rebuilt.output, monkeypatch)["query"] == demo.docmatix_lines()[0]["query"]
+    assert f"revision {pinned_revisions()['HuggingFaceM4/Docmatix']}" in (rebuilt.output / "README.md").read_text()
+    assert (rebuilt.output / "report.html").read_text().count('alt="The positive page"') == len(demo.docmatix_lines())
     assert {name.rpartition("/")[0] for name in hub.downloads} == {"HuggingFaceM4/Docmatix/data"}
     outcomes = dict(rebuilt.sql("select outcome, count(*) from pair_outcomes group by all"))
     assert outcomes.keys() == {"kept", "too_unspecific"}
@@ -145,3 +149,10 @@ def test_a_broken_download_resumes_with_the_missing_files(hub, tmp_path):
     paths = fetch(tmp_path)
     assert len(paths) == len(hub.downloads) == 2
     assert all(path.read_bytes() == (hub.root / COLPALI / file.name).read_bytes() for file, path in paths.items())
+
+
+def test_a_truncated_download_is_fetched_again(hub, tmp_path):
+    file, path = next(iter(fetch(tmp_path).items()))
+    path.write_bytes(path.read_bytes()[:100])
+    assert fetch(tmp_path)[file].read_bytes() == (hub.root / COLPALI / file.name).read_bytes()
+    assert len(hub.downloads) == 3

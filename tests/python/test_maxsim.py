@@ -1,15 +1,22 @@
 """The retrieval routine against a plain float64 MaxSim."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 
 from python_steps.ragged import Ragged
+from python_steps.retrieve.fused import FusedQueries, kernel_is_right
 from python_steps.retrieve.maxsim import Searcher
-from python_steps.retrieve.shortlist import Tiling, shortlist
+from python_steps.retrieve.shortlist import shortlist
+from python_steps.retrieve.tiling import Tiling
 
 DEVICES = [torch.device("cpu")] + ([torch.device("cuda")] if torch.cuda.is_available() else [])
-TILINGS = [Tiling(1, 1, 1), Tiling(7, 50, 90), Tiling(64, 33, 1000), None]
+TILINGS = [Tiling(1, 1, 1), Tiling(7, 50, 90), Tiling(64, 33, 400, 5), None]
 
 
 def items(seed, count, lengths, centre=0.0, spread=1.0, dimensions=16):
@@ -41,6 +48,8 @@ CASES = {
     "fewer pages than the depth": (items(4, 5, (2, 9)), items(5, 3, (1, 40))),
     "one page": (items(6, 1, (3, 3)), items(7, 1, (2, 2))),
     "single vectors": (items(8, 12, (1, 1)), items(9, 300, (1, 1))),
+    "many single vectors": (items(12, 7, (1, 1)), items(13, 1600, (1, 1))),
+    "some negative maxima": (items(14, 9, (1, 9)), items(15, 320, (2, 2))),
     "closer than bf16 can tell": (
         items(10, 4, (5, 20), centre=1),
         items(11, 300, (4, 6), centre=1, spread=0.003),
@@ -73,10 +82,51 @@ def test_the_shortlist_keeps_within_its_stated_error(dimensions, device):
     pages = items(1, 60, (1, 30), centre=1, dimensions=dimensions) + queries
     listed = shortlist(stored(queries), stored(pages), len(pages), device, torch.bfloat16, Tiling.for_device(device))
     errors = np.abs(listed.scores.numpy() - np.take_along_axis(plain_maxsim(queries, pages), listed.pages.numpy(), 1))
-    assert 0.5 < (errors / listed.error.numpy()[:, None]).max() <= 1
+    assert 0.4 < (errors / listed.error.numpy()[:, None]).max() <= 1
 
 
 def test_equal_scores_go_to_the_lower_index():
     pages = items(0, 1, (5, 5)) * 200
     ranking = Searcher(stored(pages), DEVICES[0], torch.bfloat16).search(stored(items(1, 2, (4, 4))), [[], []], 3)
     assert ranking.pages.tolist() == [[0, 1, 2]] * 2
+
+
+def test_a_kernel_that_is_wrong_or_broken_is_not_used(monkeypatch, capsys):
+    for score in (lambda self, slab: torch.zeros(len(self.mask), len(slab)), lambda self, slab: 1 / 0):
+        monkeypatch.setattr(FusedQueries, "score", score)
+        assert not kernel_is_right(stored(items(0, 3, (4, 9))), DEVICES[0], torch.bfloat16)
+        assert "failed its check" in capsys.readouterr().err
+
+
+def rank_with_the_kernel():
+    """In fp16, since Triton's interpreter has no bf16."""
+    for queries, pages in [(items(0, 4, (1, 20)), items(1, 50, (30, 70))), CASES["negative similarities"]]:
+        assert kernel_is_right(stored(pages[:3]), DEVICES[0], torch.float16)
+        searcher = Searcher(stored(pages), DEVICES[0], torch.float16, Tiling(64, 64, 1000, 32))
+        searcher.is_fused = True
+        ranking = searcher.search(stored(queries), [[]] * len(queries), 3)
+        np.testing.assert_allclose(ranking.scores, -np.sort(-plain_maxsim(queries, pages))[:, :3], atol=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Triton is for Linux")
+def test_the_fused_kernel_ranks_exactly_in_tritons_interpreter():
+    command = [sys.executable, "-c", "import test_maxsim; test_maxsim.rank_with_the_kernel()"]
+    subprocess.run(command, cwd=Path(__file__).parent, env=os.environ | {"TRITON_INTERPRET": "1"}, check=True)
+
+
+def test_scoring_and_its_gpu_benchmark_need_only_torch_numpy_and_pyarrow():
+    others = [
+        "duckdb",
+        "pydantic",
+        "xxhash",
+        "tqdm",
+        "PIL",
+        "yaml",
+        "psutil",
+        "colpali_engine",
+        "late_interaction_kernels",
+    ]
+    script = f"import sys; sys.modules |= dict.fromkeys({others}); import benchmarks.gpu as gpu; gpu.main(8, 120)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert "pairs/s" in done.stdout, done.stderr

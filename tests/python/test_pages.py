@@ -129,3 +129,11 @@ def test_ocr_takes_images_of_any_shape(tmp_path, settings_with):
         )
     pages = gather_pages(settings_with(), pa.Table.from_pylist(rows))
     assert read_page_texts(settings_with(), pages)["ocr_text"].to_pylist() == ["", "", ""]
+
+
+def test_ocr_reads_a_page_that_is_upside_down(tmp_path, settings_with):
+    page = Author(0).page()
+    (path := tmp_path / "page.png").write_bytes(saved(page.canvas.to_image().rotate(180)))
+    place = {"path": str(path), "file_row": -1, "image_index": 0, "image_column": ""}
+    pages = gather_pages(settings_with(), pa.Table.from_pylist([{"page_id": content_id(path.read_bytes()), **place}]))
+    assert read_page_texts(settings_with(), pages)["ocr_text"][0].as_py().startswith(page.title)

@@ -55,7 +55,9 @@ def test_a_stricter_margin_leaves_what_the_report_says(demo, run_model, settings
 
 
 def test_a_thumbnail_of_noise_keeps_within_its_bytes():
-    Image.fromarray(np.random.default_rng(0).integers(256, size=(900, 700, 3), dtype=np.uint8)).save(file := BytesIO(), "PNG")
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(900, 700, 3), dtype=np.uint8)).save(
+        file := BytesIO(), "PNG"
+    )
     assert MOST_BYTES / 2 < len(thumbnail(file.getvalue())["webp"]) <= MOST_BYTES
 
 
@@ -88,7 +90,8 @@ def test_pictures_load_and_filters_filter(demo):
 def test_users_text_stays_text_and_is_cut_short(demo, tmp_path):
     copy = demo.copy_to(tmp_path / "copy")
     copy.sql(f"""
-        update report_examples set query = '{HOSTILE}' || repeat('x', 1000000), source_dataset = '{HOSTILE}' || turn % 2;
+        update report_examples set query = '{HOSTILE}' || repeat('x', 1000000),
+            source_dataset = '{HOSTILE}' || turn % 2;
         update report_translations set translation = '{HOSTILE}', detail = '{HOSTILE}';
         update report_leaks set benchmark_query = '{HOSTILE}', original_id = '{HOSTILE}';
         update report_targets set name = '{HOSTILE}'

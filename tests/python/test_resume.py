@@ -12,20 +12,18 @@ import psutil
 import pytest
 from spying import BATCH, Watched, add_pages
 
+pytestmark = pytest.mark.slow
+
 # In the order in which a build meets them. The second page_vectors are the retriever's.
 HEAVY = ["own_files", "pdf_pages", "page_vectors", "clusters", "translations", "pages", "ocr", "page_vectors"]
 HEAVY += ["query_vectors", "rankings"]
 
 
 def steps_of(build):
-    return [
-        process
-        for process in psutil.process_iter(["cmdline"])
-        if any(str(build.home) in part for part in process.info["cmdline"] or [])
-    ]
+    processes = psutil.process_iter(["environ"])
+    return [process for process in processes if (process.info["environ"] or {}).get("VDRFORGE_HOME") == str(build.home)]
 
 
-@pytest.mark.slow
 def test_a_build_that_is_stopped_in_every_heavy_step_ends_as_an_undisturbed_one(undisturbed, tmp_path):
     build, rng = Watched(tmp_path / "home", "custom"), random.Random(0)
     actions = rng.sample(["kill_all", "kill_dbt", "ctrl_c", "kill_self"] * 3, len(HEAVY))
@@ -43,7 +41,6 @@ def test_a_build_that_is_stopped_in_every_heavy_step_ends_as_an_undisturbed_one(
     assert all(count <= BATCH * HEAVY.count(kind) for kind, count in twice.items())
 
 
-@pytest.mark.slow
 def test_a_full_disk_is_named_and_loses_nothing(undisturbed, tmp_path):
     """The cache lies on a small disk, and then is copied to one with room."""
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
@@ -80,7 +77,6 @@ def test_margin_and_negatives_call_no_model_and_keep_the_shards(undisturbed, tmp
     assert shard.stat().st_ino == before
 
 
-@pytest.mark.slow
 def test_ten_new_pages_encode_ten_pages(undisturbed, tmp_path):
     (more := tmp_path / "more").mkdir()
     (more / "pairs.csv").write_text("query,file,page\n")
@@ -91,7 +87,6 @@ def test_ten_new_pages_encode_ten_pages(undisturbed, tmp_path):
     assert {kind: work[kind] for kind in expected} == expected
 
 
-@pytest.mark.slow
 def test_damaged_files_are_noticed_and_made_again(undisturbed, tmp_path):
     build = undisturbed.copy_to(tmp_path / "home")
     shelves = [shelf for shelf in build.home.glob("cache/*/*") if shelf.parent.name != "thumbnails"]

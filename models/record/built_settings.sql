@@ -1,10 +1,8 @@
 -- One row: the settings of the last build that finished every mart.
 -- A failing test holds back only what is downstream of all that it reads, so the export also needs these refs.
-{% set marts = ['pair_outcomes', 'docmatix_questions'] %}
+-- depends_on: {{ ref('pair_outcomes') }} {{ ref('docmatix_questions') }}
 {% if target.name != 'docmatix_ir' %}
-    {% do marts.extend(['hard_negatives', 'source_counts', 'language_counts', 'cluster_counts']) %}
+-- depends_on: {{ ref('hard_negatives') }} {{ ref('source_counts') }}
+-- depends_on: {{ ref('language_counts') }} {{ ref('cluster_counts') }}
 {% endif %}
-{% for mart in marts %}
-    -- depends_on: {{ ref(mart) }}
-{% endfor %}
 select * from {{ ref('settings') }}

@@ -1,0 +1,56 @@
+"""`python -m benchmarks.full_size TARGET [SCALE]`: all SQL, data tests and clustering at the published size.
+
+In a copy of the project, the steps that read images or run models give way to the SQL in `stand_ins/`, whose time is
+not counted. The clustering finds random vectors in the cache. The export is left out.
+"""
+
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from benchmarks.project import database, dbt
+from benchmarks.synthetic import empty_model, encoder_of, store_random_vectors
+from vdrforge.init import init_project
+
+STAND_INS = sorted(Path(__file__).with_name("stand_ins").glob("*.sql"))
+SIZES = {"sample_size": 361_779, "multilingual_size": 23_000, "translated_queries": 22_985}
+PAGES, DIMENSIONS = 3_150_000, 1152
+
+
+def main(home: Path, target: str, scale: float) -> None:
+    init_project(project := home / "project")
+    for stand_in in STAND_INS:
+        [step] = project.glob(f"models/*/{stand_in.stem}.py")
+        shutil.copyfile(stand_in, step.with_suffix(".sql"))
+        step.unlink()
+
+    model = empty_model(home)
+    settings: dict[str, Any] = {
+        "model_set": "cpu",
+        **dict.fromkeys(["page_encoder", "retriever", "dense_retriever"], model),
+    }
+    if target == "vdr_500k":
+        settings |= {name: int(size * scale) for name, size in SIZES.items()}
+        settings |= {"translator": "unused", "translator_url": "http://127.0.0.1:9/v1"}
+        ids = (hashlib.md5(str(page).encode()).hexdigest() for page in range(int(PAGES * scale)))
+        store_random_vectors(encoder_of(home, model).page_vectors, dict.fromkeys(ids, 1), DIMENSIONS, centres=56)
+
+    os.environ["SCALE"] = str(scale)
+    left_out = "export", "export_docmatix", "report", "resource_type:unit_test"
+    run = dbt(home, "build", "--exclude", *left_out, target=target, project=project, **settings)
+    seconds = run.wall_seconds - sum(run.seconds.pop(stand_in.stem, 0) for stand_in in STAND_INS)
+    for node in sorted(run.seconds, key=run.seconds.__getitem__, reverse=True)[:24]:
+        print(f"{run.seconds[node]:7.1f} s  {node}")
+    with database(home, target) as tables:
+        print(tables.sql("select outcome, count(*) as pairs from pair_outcomes group by all order by all"))
+    print("Peaks:", ", ".join(f"{step} {size / 1e9:.1f} GB" for step, size in run.peak_bytes.items() if size > 1e9))
+    print(f"{target} at scale {scale:g}: {seconds:.0f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), sys.argv[1], float(sys.argv[2]) if sys.argv[2:] else 1)

@@ -1,0 +1,16 @@
+-- Three questions in five retrieve their own document.
+-- depends_on: {{ ref('searched_pages') }}
+{% set documents = (1270000 * env_var('SCALE') | float) | int %}
+
+with questions as (
+    select *, (hash(source_row) % 1000000007)::bigint as lot from {{ ref('document_questions') }}
+)
+
+select
+    source_dataset || ':' || source_row as query_id,
+    []::float[] as positive_scores,
+    [
+        if(place = lot % 167, document_id, (lot + 997 * place) % {{ documents }}) * 1000000 for place in range(100)
+    ] as page_numbers,
+    [(0.9 - place / 200 - (lot * place) % 1009 / 1e6)::float for place in range(100)] as scores
+from questions

@@ -1,0 +1,1 @@
+select page_id, 300000::bigint as image_bytes from {{ ref('exported_pages') }}

@@ -1,0 +1,2 @@
+select *, 10::float as difference from {{ ref('copy_candidates') }}
+-- depends_on: {{ ref('pages_to_compare') }}
