@@ -2,7 +2,7 @@
    Each data test is stored as a view of its failures. #}
 {% macro stop_on_failing_tests() %}
     {% if execute %}
-        {% for test in graph.nodes.values() | selectattr('resource_type', 'eq', 'test') %}
+        {% for test in graph.nodes.values() | selectattr('resource_type', 'eq', 'test') if test.config.enabled %}
             {% if test.unique_id not in selected_resources and test.config.severity | lower == 'error' %}
                 {% set failures = adapter.get_relation(test.database, test.schema, test.alias) %}
                 {% if failures is none %}

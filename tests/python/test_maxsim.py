@@ -99,7 +99,8 @@ def test_a_kernel_that_is_wrong_or_broken_is_not_used(monkeypatch, capsys):
 
 
 def rank_with_the_kernel():
-    """In fp16, since Triton's interpreter has no bf16."""
+    """In fp16, since Triton's interpreter has no bf16, and in one thread, since it patches globals."""
+    torch.set_num_threads(1)
     for queries, pages in [(items(0, 4, (1, 20)), items(1, 50, (30, 70))), CASES["negative similarities"]]:
         assert kernel_is_right(stored(pages[:3]), DEVICES[0], torch.float16)
         searcher = Searcher(stored(pages), DEVICES[0], torch.float16, Tiling(64, 64, 1000, 32))
