@@ -1,7 +1,7 @@
-"""`python -m benchmarks.full_size TARGET [SCALE]`: all SQL, data tests and clustering at the published size.
+"""`python -m benchmarks.full_size TARGET [SCALE]`: the SQL, data tests and clustering at the published size.
 
 In a copy of the project, the steps that read images or run models give way to the SQL in `stand_ins/`, whose time is
-not counted. The clustering finds random vectors in the cache. The export is left out.
+not counted. The clustering finds random vectors in the cache. It ends with the marts.
 """
 
 import hashlib
@@ -40,7 +40,7 @@ def main(home: Path, target: str, scale: float) -> None:
         store_random_vectors(encoder_of(home, model).page_vectors, dict.fromkeys(ids, 1), DIMENSIONS, centres=56)
 
     os.environ["SCALE"] = str(scale)
-    left_out = "export", "export_docmatix", "report", "resource_type:unit_test"
+    left_out = "record+", "report", "resource_type:unit_test"
     run = dbt(home, "build", "--exclude", *left_out, target=target, project=project, **settings)
     seconds = run.wall_seconds - sum(run.seconds.pop(stand_in.stem, 0) for stand_in in STAND_INS)
     for node in sorted(run.seconds, key=run.seconds.__getitem__, reverse=True)[:24]:
