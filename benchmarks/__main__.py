@@ -4,9 +4,9 @@ import argparse
 import json
 import os
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
+
+from joblib.externals.loky import ProcessPoolExecutor  # the standard one would wait for the idle processes of a step
 
 from benchmarks.comparison import HEADING, compare
 from benchmarks.project import ROOT, collections
@@ -28,10 +28,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=build) as scratch:
         folders = collections(arguments.pairs) if arguments.pairs else [draw_pairs(Path(scratch, "drawn"), 400)]
         for name in arguments.names or NAMES:
-            with (
-                tempfile.TemporaryDirectory(dir=scratch) as home,
-                ProcessPoolExecutor(1, get_context("spawn")) as fresh,
-            ):
+            with tempfile.TemporaryDirectory(dir=scratch) as home, ProcessPoolExecutor(1) as fresh:
                 results += fresh.submit(compare, name, Path(home), folders).result()
             rows = [{**result._asdict(), "ratio": result.ratio} for result in results]
             (build / "bench.json").write_text(json.dumps(rows, indent=2))

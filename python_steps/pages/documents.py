@@ -1,10 +1,9 @@
 """Renders the pages of PDFs and of multi-page TIFFs into the cache, with any text layer."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +16,10 @@ from python_steps.hardware import cores
 from python_steps.pages import facts
 from python_steps.pages.images import BadPage, content_id, decode, to_png
 from python_steps.pages.likeness import fingerprint
+from python_steps.processes import in_processes
 
 LONGEST_SIDE = 4096  # pixels: posters and drawings are rendered below `pdf_dpi`
+PAGES_PER_TASK = 4  # they share the opening of their file, and its fonts
 
 # Laid out like a published shard, so that the pages are read from the cache as from any source.
 COLUMNS = {**facts.FACTS, "text_layer": pa.string(), "image": pa.struct({"bytes": pa.large_binary()})}
@@ -90,11 +91,16 @@ def to_row(rendered: Rendered) -> Row:
     return {"page_id": content_id(png), "fingerprint": bits, "text_layer": text, "image": {"bytes": png}}
 
 
-@contextmanager
-def renderer(dpi: int) -> Iterator[Worker]:
-    # PDFium allows one thread only, so just the PNG encoding is spread out.
-    with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(lambda pages: list(threads.map(to_row, render(pages, dpi))), 16)
+def rendered_rows(dpi: int, pages: Sequence[DocumentPage]) -> list[Row]:
+    return list(map(to_row, render(pages, dpi)))
+
+
+def renderer(dpi: int) -> AbstractContextManager[Worker]:
+    def compute(pages: list[DocumentPage]) -> list[Row]:
+        runs = (pages[first : first + PAGES_PER_TASK] for first in range(0, len(pages), PAGES_PER_TASK))
+        return list(chain.from_iterable(in_processes(partial(rendered_rows, dpi), runs, 1)))
+
+    return nullcontext(Worker(compute, 8 * PAGES_PER_TASK * cores()))
 
 
 def render_pages(cache: Path, pages: Mapping[str, DocumentPage], dpi: int) -> Shelf:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 MOST_PIXELS = 150_000_000  # an A0 sheet at 300 dpi has 139 million
 Image.MAX_IMAGE_PIXELS = None  # `opened` applies the limit, with its own message
@@ -22,7 +22,7 @@ class BadPage(Exception):
 
 
 @contextmanager
-def opened(content: bytes, frame: int = 0) -> Iterator[Image.Image]:
+def opened(content: bytes, frame: int = 0) -> Iterator[ImageFile.ImageFile]:
     """The image, not yet decoded. Whatever goes wrong with it becomes a `BadPage`."""
     try:
         image = Image.open(BytesIO(content))
@@ -47,12 +47,16 @@ def decode(content: bytes, frame: int = 0) -> Image.Image:
 
 
 def decode_grey(content: bytes, least_side: int) -> Image.Image:
-    """The same in grey. A JPEG is decoded at the smallest scale that leaves `least_side`, which is much faster."""
     with opened(content) as image:
-        draft = image.draft("L", (least_side, least_side))
-        if draft and image.size != draft[1][2:]:  # its last row and column are partly beyond the page
-            image = image.resize(image.size, Image.Resampling.BILINEAR, draft[1])
-        return as_seen(image, "L")
+        return in_grey(image, least_side)
+
+
+def in_grey(image: Image.Image, least_side: int) -> Image.Image:
+    """A JPEG is decoded at the smallest scale that leaves `least_side`, which is much faster."""
+    draft = image.draft("L", (least_side, least_side))
+    if draft and image.size != draft[1][2:]:  # its last row and column are partly beyond the page
+        image = image.resize(image.size, Image.Resampling.BILINEAR, draft[1])
+    return as_seen(image, "L")
 
 
 def as_seen(image: Image.Image, mode: str) -> Image.Image:

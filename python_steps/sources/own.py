@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -17,6 +17,7 @@ from python_steps.hardware import cores
 from python_steps.pages import facts
 from python_steps.pages.documents import DocumentPage, count_pdf_pages, is_pdf, render_pages
 from python_steps.pages.images import BadPage, content_id, count_frames
+from python_steps.processes import in_processes
 from python_steps.settings import Settings
 from python_steps.sources.pairs_files import COLUMNS, read_pairs_file
 
@@ -115,22 +116,14 @@ def inspect(path: Path) -> Row | None:
         content = path.read_bytes()
     except OSError:
         return None
-    if is_pdf(content):
-        return {"page_id": content_id(content), "is_pdf": True}
+    identity = {"page_id": content_id(content), "is_pdf": is_pdf(content)}
     try:
-        return facts.examine(content) | {"is_pdf": False, "page_count": count_frames(content)}
+        if identity["is_pdf"]:
+            return identity | {"page_count": count_pdf_pages(path)}
+        return identity | {"page_count": count_frames(content)} | facts.examine(content)
     except BadPage as error:
-        return {"page_id": content_id(content), "is_pdf": False, **facts.fault(error)}
+        return identity | facts.fault(error)
 
 
-@contextmanager
-def inspector() -> Iterator[Worker]:
-    def with_page_count(path: Path, row: Row | None) -> Row | None:
-        try:
-            return row | {"page_count": count_pdf_pages(path)} if row and row["is_pdf"] else row
-        except BadPage as error:
-            return (row or {}) | facts.fault(error)
-
-    # PDFium allows one thread only, so PDFs are opened outside the pool.
-    with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(lambda paths: list(map(with_page_count, paths, threads.map(inspect, paths))), 64)
+def inspector() -> AbstractContextManager[Worker]:
+    return nullcontext(Worker(partial(in_processes, inspect, per_task=8), 128 * cores()))

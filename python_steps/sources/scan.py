@@ -1,10 +1,8 @@
 """Examines every image of a dataset's shards, once."""
 
 import math
-from collections import deque
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +10,13 @@ import pyarrow as pa
 
 from python_steps.cache import Row, Shelf, Worker, digest, file_key, fill
 from python_steps.errors import BuildError
-from python_steps.hardware import cores
 from python_steps.pages import facts
 from python_steps.pages.shards import count_rows, image_rows
+from python_steps.processes import in_processes
 
 PAGES = pa.list_(pa.struct(facts.FACTS))
 PIECE_BYTES = 500_000_000  # a larger shard is examined in pieces, so that a stop loses little
+TASK_BYTES, MOST_ROWS_PER_TASK = 3_000_000, 256
 
 
 class Piece(NamedTuple):
@@ -44,24 +43,19 @@ def scan_shards(cache: Path, image_columns: Mapping[str, str]) -> dict[str, pa.C
     }
 
 
-@contextmanager
-def scanner() -> Iterator[Worker]:
-    def examine_row(images: list[pa.Buffer | None]) -> list[Row]:
-        return [facts.examine(image.to_pybytes()) if image else {} for image in images]
+def scanner() -> AbstractContextManager[Worker]:
+    return nullcontext(Worker(lambda pieces: list(map(scan, pieces)), 1))
 
-    def scan(piece: Piece) -> Row:
-        """Reads on while the threads decode, but only so far ahead."""
-        ahead: deque[Future[list[Row]]] = deque()
-        examined = []
-        try:
-            first, end = (count_rows(piece.path) * at // piece.pieces for at in (piece.number, piece.number + 1))
-            for _, images in image_rows(piece.path, piece.column, range(first, end)):
-                ahead.append(threads.submit(examine_row, images))
-                if len(ahead) > 16 * cores():
-                    examined.append(ahead.popleft().result())
-        except (OSError, pa.ArrowException) as error:
-            raise BuildError(f"{piece.path} cannot be read: {error}") from error
-        return {"rows": examined + [future.result() for future in ahead]}
 
-    with ThreadPoolExecutor(cores()) as threads:
-        yield Worker(lambda pieces: list(map(scan, pieces)), 1)
+def scan(piece: Piece) -> Row:
+    try:
+        total = count_rows(piece.path)
+        rows = range(total * piece.number // piece.pieces, total * (piece.number + 1) // piece.pieces)
+        cells = (
+            [image and image.to_pybytes() for image in images]
+            for _, images in image_rows(piece.path, piece.column, rows)
+        )
+        per_task = total * TASK_BYTES // piece.path.stat().st_size + 1
+        return {"rows": in_processes(facts.examine_all, cells, min(per_task, MOST_ROWS_PER_TASK))}
+    except (OSError, pa.ArrowException) as error:
+        raise BuildError(f"{piece.path} cannot be read: {error}") from error

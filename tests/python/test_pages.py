@@ -1,3 +1,4 @@
+import zlib
 from io import BytesIO
 
 import datasets
@@ -11,9 +12,10 @@ from python_steps.demo.pages import Author
 from python_steps.errors import BuildError
 from python_steps.ocr import read_page_texts
 from python_steps.pages.facts import examine
-from python_steps.pages.images import content_id, decode, decode_grey, for_export
-from python_steps.pages.likeness import difference
+from python_steps.pages.images import BadPage, content_id, decode, decode_grey, for_export
+from python_steps.pages.likeness import difference, fingerprint
 from python_steps.pages.locations import Location, PageReader, page_loader
+from python_steps.pages.plain_png import plain_png
 from python_steps.pages.store import gather_pages
 
 
@@ -67,6 +69,60 @@ def test_a_damaged_image_is_a_defect_and_never_a_crash(file_format):
         damaged = bytearray(content)
         damaged[rng.integers(120)] = rng.integers(256)
         assert examine(bytes(damaged)).keys() & {"fingerprint", "defect"}
+
+
+def png_of(header, compressed, *later):
+    chunks = [b"IHDR" + header, b"IDAT" + compressed[:9], b"IDAT" + compressed[9:], *later, b"IEND"]
+    framed = ((len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def pillows_fingerprint(content):
+    try:
+        return fingerprint(decode_grey(content, 128))
+    except BadPage:
+        return None
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+def test_the_quick_png_decoder_accepts_just_what_pillow_does(channels):
+    rng = np.random.default_rng(0)
+    grey = rng.integers(0, 4, (30, 40, 1), np.uint8) * 80
+    sound = saved(Image.fromarray(grey.repeat(channels, 2)))
+    header, compressed = sound[16:29], sound[41:-16]
+    assert plain_png(Image.open(BytesIO(sound)), png_of(header, compressed))
+
+    def flipped(content):
+        changed = bytearray(content)
+        changed[rng.integers(len(changed))] ^= 1 << rng.integers(3)
+        return bytes(changed)
+
+    # With right checksums on its chunks, only that of the inflated rows shows a flipped bit.
+    for cut in range(1, 100):
+        for content in (
+            png_of(header, flipped(compressed)),
+            png_of(header, compressed[:-cut]),
+            png_of(header[:8] + flipped(header[8:]), compressed),
+            flipped(sound),
+            sound[:-cut],
+        ):
+            assert examine(content).get("fingerprint") == pillows_fingerprint(content)
+
+
+def test_a_png_has_the_fingerprint_of_what_a_person_sees():
+    page, exif = Author(0).page().canvas.to_image().convert("RGB"), Image.Exif()
+    page.paste((1, 2, 3), (0, 0, 200, 200))
+    exif[0x0112] = 3
+    plain = saved(page)
+    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in np.asarray(page)))
+    for content in (
+        plain,
+        saved(page, exif=exif),
+        png_of(plain[16:29], rows, b"eXIf" + exif.tobytes()[6:]),
+        saved(page, transparency=(1, 2, 3)),
+    ):
+        differing = np.bitwise_count(np.bitwise_xor(examine(content)["fingerprint"], pillows_fingerprint(content)))
+        assert differing.sum() <= 2  # the two decoders round to grey differently
 
 
 def test_a_fingerprint_is_the_same_in_every_release():

@@ -5,11 +5,14 @@ import signal
 from pathlib import Path
 
 import duckdb
+import psutil
 import pyarrow as pa
 import pytest
 
 from python_steps import run_step
 from python_steps.errors import BuildError
+from python_steps.hardware import cores
+from python_steps.processes import in_processes
 
 
 def echo(rows):
@@ -22,6 +25,12 @@ def refuse():
 
 def get_killed():
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def get_killed_with_workers():
+    in_processes(abs, range(8), 1)
+    Path(os.environ["WORKERS"]).write_text(" ".join(str(child.pid) for child in psutil.Process().children()))
+    get_killed()
 
 
 def telemetry_switch():
@@ -45,6 +54,17 @@ def test_an_empty_table_keeps_its_types(session):
 def test_a_failure_is_a_plain_error(session, step, message):
     with pytest.raises(BuildError, match=message):
         run_step(session, step)
+
+
+@pytest.mark.skipif(cores() == 1, reason="one core needs no worker")
+def test_the_workers_of_a_killed_step_end_with_it(session, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKERS", str(tmp_path / "workers"))
+    with pytest.raises(BuildError, match="SIGKILL"):
+        run_step(session, get_killed_with_workers)
+    pids = list(map(int, (tmp_path / "workers").read_text().split()))
+    assert len(pids) >= 2
+    _, left = psutil.wait_procs([process for process in psutil.process_iter() if process.pid in pids], timeout=10)
+    assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_steps_run_with_telemetry_off(session):
