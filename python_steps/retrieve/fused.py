@@ -10,7 +10,7 @@ from python_steps.ragged import Ragged
 
 
 class FusedQueries:
-    def __init__(self, tokens: Tensor, lengths: np.ndarray, page_tile: int) -> None:
+    def __init__(self, tokens: Tensor, lengths: np.ndarray) -> None:
         """The kernel takes queries padded, so those of a tile should be of like length."""
         self.mask = torch.from_numpy(np.arange(lengths.max()) < lengths[:, None]).to(tokens.device)
         self.padded = tokens.new_zeros((*self.mask.shape, tokens.shape[1]))
@@ -33,7 +33,7 @@ def kernel_is_right(pages: Ragged, device: torch.device, dtype: torch.dtype) -> 
     tokens = slab.flatten(0, 1)[torch.arange(lengths.sum(), device=device) * 7 % (slab.shape[0] * slab.shape[1])]
     tokens[::2] *= -1
     try:
-        scores = FusedQueries(tokens.to(dtype), lengths, 0).score(slab.to(dtype))
+        scores = FusedQueries(tokens.to(dtype), lengths).score(slab.to(dtype))
         exact = [(query @ slab.double().mT).amax(2).sum(1) for query in tokens.double().split(lengths.tolist())]
         torch.testing.assert_close(scores.double(), torch.stack(exact), rtol=0, atol=1e-4)
     except Exception as error:  # Triton needs a C compiler, and supports only some cards

@@ -1,11 +1,14 @@
 """The exact pass of MaxSim: chosen query-page pairs in fp32, each page read once."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from python_steps.hardware import fast_dtype
 from python_steps.ragged import Ragged, runs
 from python_steps.retrieve.tiling import Tiling, lanes, side_by_side, slabs_on
 
@@ -36,10 +39,23 @@ def rescore(
         scores[pairs] = np.add.reduceat(maxima.cpu().numpy(), lengths.cumsum() - lengths, dtype=np.float64)
 
     slabs = slabs_on(device, pages.select(needed), tiling.slab)
-    with side_by_side(device) as each:
+    with side_by_side(device) as each, bf16_products(device):
         while some := list(islice(slabs, lanes(device))):
             list(each(score_slab, some))
     return scores
+
+
+@contextmanager
+def bf16_products(device: torch.device) -> Iterator[None]:
+    """Lets a CPU multiply in bf16, twice as fast. The vectors are bf16 values and sums stay fp32: nothing is lost."""
+    matmul = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
+    before = matmul.fp32_precision
+    if device.type == "cpu" and fast_dtype() == torch.bfloat16:
+        matmul.fp32_precision = "bf16"
+    try:
+        yield
+    finally:
+        matmul.fp32_precision = before
 
 
 def token_maxima(tokens: Tensor, token_of: np.ndarray, slab: Tensor, slot_of: np.ndarray, tiling: Tiling) -> Tensor:
@@ -60,7 +76,7 @@ def token_maxima(tokens: Tensor, token_of: np.ndarray, slab: Tensor, slot_of: np
     if tiling.segment is None:
         return torch.cat(
             [
-                (slab[slot_of[first]].float() @ tokens.index_select(0, rows).T).amax(0)
+                page_maxima(tokens, rows, slab[slot_of[first]])
                 for first, end in runs(slot_of)
                 for rows in parts(token_of[first:end], tiling.query_tile)
             ]
@@ -74,6 +90,12 @@ def token_maxima(tokens: Tensor, token_of: np.ndarray, slab: Tensor, slot_of: np
     step = tiling.slab // slab.shape[1]
     pairs = zip(parts(padded, step), parts(slot_of[column == 0], step), strict=True)
     return torch.cat([(tokens[rows] @ slab[pages].float().mT).amax(2) for rows, pages in pairs])[segment, column]
+
+
+def page_maxima(tokens: Tensor, rows: Tensor, page: Tensor) -> Tensor:
+    # A kernel is compiled for each new shape, so the tokens are filled up to a round number.
+    filled = torch.nn.functional.pad(rows, (0, -len(rows) % 32))
+    return (page.float() @ tokens.index_select(0, filled).T).amax(0)[: len(rows)]
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -31,10 +31,9 @@ def shortlist(
 ) -> Shortlist:
     tokens, ends = queries.packed().to(device, dtype), queries.lengths.cumsum()
     tile_count = lanes(device) * math.ceil(len(tokens) / tiling.query_tile / lanes(device))
+    tile_of = FusedQueries if is_fused else partial(PackedQueries, page_tile=tiling.page_tile)
     tiles = {
-        (first, end): (FusedQueries if is_fused else PackedQueries)(
-            tokens[ends[first] - queries.lengths[first] : ends[end - 1]], queries.lengths[first:end], tiling.page_tile
-        )
+        (first, end): tile_of(tokens[ends[first] - queries.lengths[first] : ends[end - 1]], queries.lengths[first:end])
         for first, end in runs((ends - 1) * tile_count // len(tokens))
     }
     best_scores = torch.full((len(queries), width), -math.inf, device=device)
