@@ -14,30 +14,31 @@ rankings as (
     select * from {{ ref('document_rankings') }}
 ),
 
-ranked as (
+-- An inner join, so that the rankings stream past the other tables and are not held in memory.
+found as (
     select
-        questions.*,
-        documents.page_ids,
-        documents.page_indexes,
+        query_id,
         list_min(list_transform(documents.page_numbers, lambda page: list_position(rankings.page_numbers, page)))
             as positive_rank,
         list_position(documents.page_numbers, rankings.page_numbers[positive_rank]) as place
-    from questions
-    left join rankings using (query_id)
-    left join documents using (corpus, document_id)
+    from rankings
+    inner join questions using (query_id)
+    inner join documents using (corpus, document_id)
 )
 
 select
     query_id as pair_id,
     corpus,
-    source_dataset,
-    source_row,
-    original_id,
-    query,
+    questions.source_dataset,
+    questions.source_row,
+    questions.original_id,
+    questions.query,
     document_id,
-    positive_rank,
-    page_indexes[place] as page_index,
-    page_ids[place] as page_id,
-    page_ids as related_page_ids,
-    if(page_ids is not null and place is null, 'too_unspecific', null) as defect
-from ranked
+    found.positive_rank,
+    documents.page_indexes[found.place] as page_index,
+    documents.page_ids[found.place] as page_id,
+    documents.page_ids as related_page_ids,
+    if(documents.page_ids is not null and found.place is null, 'too_unspecific', null) as defect
+from questions
+left join found using (query_id)
+left join documents using (corpus, document_id)

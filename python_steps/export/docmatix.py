@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from python_steps.export.files import Planned, joined, rows_digest
+from python_steps.prefetch import prefetched
 from python_steps.streams import Stream
 
 # Ids are digits and underscores, so only the query needs escaping.
@@ -23,10 +24,10 @@ def plan_docmatix_ir(questions: Stream) -> dict[str, Planned]:
         return batch
 
     def write(file: BinaryIO) -> None:
-        for batch in questions:
+        for batch in prefetched(iter(questions)):
             file.write(joined(lines(batch)))
 
-    made_from = rows_digest(map(measured, questions))
+    made_from = rows_digest(prefetched(map(measured, questions)))
     return {"docmatix_ir/train.jsonl": Planned(made_from, write, size)}
 
 
