@@ -15,7 +15,7 @@ from tqdm import tqdm
 from python_steps.cache.shelf import DRAFT, Shelf
 from python_steps.cache.work import Hardware, StartWorker, work_through
 from python_steps.errors import BuildError
-from python_steps.runner import STEP_ENVIRONMENT
+from python_steps.runner import RESUME, STEP_ENVIRONMENT
 
 MOST_BATCHES_PER_TASK = 32
 MOST_FRUITLESS_ROUNDS = 3
@@ -65,7 +65,7 @@ def spread(shelf: Shelf, items: Mapping[str, Any], start_worker: StartWorker, ha
             left = {key: items[key] for key in shelf.missing(items)}
             fruitless = fruitless + 1 if len(left) == len(items) else 0
             if fruitless == MOST_FRUITLESS_ROUNDS:
-                raise BuildError(f"Ray's workers keep dying. Finished work is cached. {error}") from error
+                raise BuildError(f"Ray's workers keep dying. {RESUME} {error}") from error
             print("A Ray worker died. Starting the workers again.", file=sys.stderr)
             items, bar.n = left, (bar.total or 0) - len(left)
 

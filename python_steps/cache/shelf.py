@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import xxhash
 
+from python_steps.folders import flush
 from python_steps.mapped import mapped, release_mapped
 
 DRAFT = ".tmp"
@@ -97,10 +98,8 @@ class Shelf:
         self.folder.mkdir(parents=True, exist_ok=True)
         draft = self.folder / f"{uuid.uuid4().hex}{DRAFT}"
         try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            draft.write_bytes(content)
+            flush(draft)
             path = draft.replace(self.folder / f"{xxhash.xxh3_128_hexdigest(content)}.arrow")
         finally:
             draft.unlink(missing_ok=True)

@@ -4,10 +4,11 @@ import math
 import re
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from python_steps.cache import Row
 from python_steps.export.files import Planned, from_bytes
+from python_steps.export.manifest import rows_by_negatives
+from python_steps.templating import templates_of
 
 POWERS = {3: "1K", 4: "10K", 5: "100K", 6: "1M", 7: "10M", 8: "100M", 9: "1B"}
 
@@ -15,7 +16,7 @@ POWERS = {3: "1K", 4: "10K", 5: "100K", 6: "1M", 7: "10M", 8: "100M", 9: "1B"}
 def plan_card(record: Row) -> Planned:
     counts = record["counts"]
     is_vdr = "rows_by_negatives" in counts
-    rows = sum(counts["rows_by_negatives" if is_vdr else "docmatix_questions_by_negatives"].values())
+    rows = sum(rows_by_negatives(record).values())
     licences = {source["dataset"]: source["licence"] for source in record["sources"] if not source["is_benchmark"]}
     power = int(math.log10(rows))
     front_matter = {
@@ -32,14 +33,8 @@ def plan_card(record: Row) -> Planned:
     def licence_of(source: str) -> str:
         return licences.get(source if source in licences else source.rpartition("_translated_")[0]) or "not stated"
 
-    environment = Environment(
-        loader=PackageLoader(str(__package__)),
-        finalize=as_text,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    body = environment.get_template("card.md").render(**record, rows=rows, is_vdr=is_vdr, licence_of=licence_of)
+    template = templates_of("python_steps.export", finalize=as_text).get_template("card.md")
+    body = template.render(**record, rows=rows, is_vdr=is_vdr, licence_of=licence_of)
     return from_bytes(f"---\n{yaml.safe_dump(front_matter, sort_keys=False)}---\n\n{body}".encode())
 
 

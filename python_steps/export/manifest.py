@@ -41,6 +41,11 @@ def describe_build(settings: Settings, revisions: pa.Table, counts: pa.Table) ->
     }
 
 
+def rows_by_negatives(record: Row) -> dict[str, int]:
+    """Of the dataset or, where there is none, of Docmatix-IR."""
+    return record["counts"].get("rows_by_negatives") or record["counts"]["docmatix_questions_by_negatives"]
+
+
 def describe_model(pinned: str) -> Row:
     """A folder goes by its last part, and a model on the user's server has no known revision."""
     name, revision = pinned.rsplit("@", 1) if "@" in pinned else (pinned, None)

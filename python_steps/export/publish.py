@@ -94,5 +94,5 @@ def progress(total: int) -> Iterator[Advance]:
 def write(path: Path, planned: Planned, advance: Advance) -> Row:
     with path.open("wb") as file:
         planned.write(metered := Metered(file, advance))
-    flush(path)
+    flush(path)  # now, while other threads still write, and not one by one when the folder is swapped
     return {"bytes": path.stat().st_size, "xxh128": metered.hash.hexdigest(), "made_from": planned.made_from}

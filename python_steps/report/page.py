@@ -4,13 +4,14 @@ import json
 from base64 import b64encode
 
 import pyarrow as pa
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from python_steps.export.manifest import rows_by_negatives
 from python_steps.export.publish import MANIFEST
 from python_steps.pages.locations import locations
 from python_steps.report.thumbnails import thumbnails
 from python_steps.settings import Settings
+from python_steps.templating import templates_of
 from python_steps.timings import timings
 
 LONGEST_TEXT = 400
@@ -19,18 +20,13 @@ LONGEST_TEXT = 400
 def write_report(settings: Settings, content: pa.Table, pages: pa.Table) -> pa.Table:
     output = settings.folder / "output"
     pictures = thumbnails(settings.cache, locations(pages))
-    environment = Environment(
-        loader=PackageLoader(str(__package__)),
-        autoescape=True,
-        finalize=shortened,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    manifest = json.loads((output / MANIFEST).read_bytes())
+    environment = templates_of("python_steps.report", autoescape=True, finalize=shortened)
     environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format, "duration": duration}
     html = environment.get_template("report.html").render(
         content={section: rows or [] for section, rows in content.to_pylist()[0].items()},
-        manifest=json.loads((output / MANIFEST).read_bytes()),
+        manifest=manifest,
+        by_negatives=rows_by_negatives(manifest),
         times=timings(settings.folder / "steps"),
         pictures={page_id: b64encode(webp).decode() for page_id, webp in pictures.items()},
     )
