@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: build install-gpu test test-full lint bench lock
+.PHONY: build install-gpu test test-full lint bench bench-gpu lock
 
 build: .venv/installed
 	$(BIN)/dbt build
@@ -26,6 +26,10 @@ lint: .venv/installed
 bench: .venv/installed
 	$(INSTALL) '.[bench]'
 	$(BIN)/python -m benchmarks $(if $(PAIRS),--pairs "$(PAIRS)")
+
+bench-gpu: .venv/installed
+	$(INSTALL) '.[bench]'
+	$(BIN)/python -m benchmarks.gpu
 
 # Needs uv. Keeps the pins that still fit pyproject.toml.
 lock:

@@ -1,7 +1,7 @@
 """`python -m benchmarks.full_size TARGET [SCALE]`: the SQL, data tests and clustering at the published size.
 
 In a copy of the project, the steps that read images or run models give way to the SQL in `stand_ins/`, whose time is
-not counted. The clustering finds random vectors in the cache. It ends with the marts.
+not counted. The clustering finds random vectors in the cache. Docmatix-IR, which holds no images, is exported.
 """
 
 import hashlib
@@ -40,15 +40,14 @@ def main(home: Path, target: str, scale: float) -> None:
         store_random_vectors(encoder_of(home, model).page_vectors, dict.fromkeys(ids, 1), DIMENSIONS, centres=56)
 
     os.environ["SCALE"] = str(scale)
-    left_out = "record+", "report", "resource_type:unit_test"
-    run = dbt(home, "build", "--exclude", *left_out, target=target, project=project, **settings)
+    run = dbt(home, "build", "--exclude", "resource_type:unit_test", target=target, project=project, **settings)
     seconds = run.wall_seconds - sum(run.seconds.pop(stand_in.stem, 0) for stand_in in STAND_INS)
     for node in sorted(run.seconds, key=run.seconds.__getitem__, reverse=True)[:24]:
         print(f"{run.seconds[node]:7.1f} s  {node}")
     with database(home, target) as tables:
         print(tables.sql("select outcome, count(*) as pairs from pair_outcomes group by all order by all"))
     print("Peaks:", ", ".join(f"{step} {size / 1e9:.1f} GB" for step, size in run.peak_bytes.items() if size > 1e9))
-    print(f"{target} at scale {scale:g}: {seconds:.0f} s")
+    print(f"{target} at scale {scale:g}: {seconds:.0f} s, of which the data tests took {run.test_seconds:.0f} s")
 
 
 if __name__ == "__main__":

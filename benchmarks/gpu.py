@@ -60,28 +60,29 @@ def main(query_count: int = 4096, page_count: int = 40_000) -> None:
     rate = 2 * len(square) ** 3 / min(timed(lambda: (square @ square)[0, 0].item())[0] for _ in range(20))
     print(f"{torch.cuda.get_device_name() if DEVICE.type == 'cuda' else 'No GPU'}: {rate / 1e12:.1f} TFLOP/s in bf16")
 
-    def show(name: str, seconds: float) -> None:
-        print(
-            f"{name:<26}{query_count * page_count / seconds:>16,.0f} pairs/s{operations / seconds / rate:>6.0%} of that"
-        )
-
-    searcher, none = Searcher(pages, DEVICE, torch.bfloat16), [[0]] * query_count
+    searcher, positives = Searcher(pages, DEVICE, torch.bfloat16), [[0]] * query_count
     exact = torch.cat([(asked[0].double() @ slab.double().mT).amax(2).sum(1) for slab in corpus.split(256)])
-    for is_fused in sorted({searcher.is_fused, False}):
+    times = {}
+    for is_fused in dict.fromkeys([searcher.is_fused, False]):
         searcher.is_fused = is_fused
-        searcher.search(queries, none, DEPTH)  # compiles and tunes
-        seconds, ranking = timed(lambda: searcher.search(queries, none, DEPTH))
+        searcher.search(queries, positives, DEPTH)  # compiles and tunes
+        seconds, ranking = timed(lambda: searcher.search(queries, positives, DEPTH))
         require(np.allclose(ranking.scores[0], exact.topk(DEPTH).values.cpu(), atol=1e-4), "ours and float64")
-        show("vdrforge, fused" if searcher.is_fused else "vdrforge, plain products", seconds)
+        times["vdrforge, fused" if is_fused else "vdrforge, plain products"] = seconds
 
     def top(score: Callable[[Tensor, Tensor, int], Tensor], pages: Tensor, size: int) -> Tensor:
         return score(asked, pages, size).topk(DEPTH).values.cpu()
 
     for name, score in peers(torch.tensor(queries.lengths, device=DEVICE, dtype=torch.int32)).items():
         size = fastest([32, 64, 128, 256], partial(top, score, corpus[:2048]))
-        seconds, scores = timed(partial(top, score, corpus, size))
+        times[name], scores = timed(partial(top, score, corpus, size))
         require(np.allclose(scores, ranking.scores, rtol=0.02), f"the scores of {name}")
-        show(name, seconds)
+
+    default = next(iter(times.values()))
+    for name, seconds in times.items():
+        pairs, share = query_count * page_count / seconds, operations / seconds / rate
+        print(f"{name:<26}{pairs:>16,.0f} pairs/s{share:>6.0%} of that{seconds / default:>8.2f}x our time")
+    print("Targets on an H100: 50% of that rate, colpali-engine over 3x our time, and both kernels over 1x.")
 
 
 if __name__ == "__main__":

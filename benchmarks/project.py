@@ -22,6 +22,7 @@ os.environ.update(NO_TELEMETRY)
 
 class Run(NamedTuple):
     seconds: dict[str, float]  # by node
+    test_seconds: float
     wall_seconds: float
     peak_bytes: dict[str, int]  # resident, by Python step, and for dbt and its step together as "all"
 
@@ -46,7 +47,8 @@ def dbt(home: Path, *arguments: str, target: str = "custom", project: Path = ROO
         raise subprocess.CalledProcessError(build.returncode, command)
     results = json.loads((home / "dbt" / "run_results.json").read_text())["results"]
     seconds = {result["unique_id"].split(".")[2]: result["execution_time"] for result in results}
-    return Run(seconds, time.perf_counter() - started, peaks)
+    tests = sum(result["execution_time"] for result in results if result["unique_id"].startswith("test."))
+    return Run(seconds, tests, time.perf_counter() - started, peaks)
 
 
 def database(home: Path, target: str = "custom") -> duckdb.DuckDBPyConnection:

@@ -1,0 +1,2 @@
+select count(*) as pages from {{ ref('report_pages') }}
+-- depends_on: {{ ref('report_content') }}
