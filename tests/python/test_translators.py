@@ -11,16 +11,19 @@ import time
 import urllib.error
 import urllib.request
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 import psutil
 import pyarrow as pa
 import pytest
 import servers
+import torch
+from transformers import T5Config, T5ForConditionalGeneration
 
 from python_steps.checkpoints import Checkpoint
 from python_steps.errors import BuildError
-from python_steps.translate import vllm
+from python_steps.translate import seq2seq, vllm
 from python_steps.translate.queries import translate_queries
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -194,3 +197,24 @@ def test_the_cards_must_hold_the_translator(gemma, monkeypatch, cards, used):
     else:
         with pytest.raises(BuildError, match=r"needs 71 GiB of GPU memory, and this machine has (48 GiB|no CUDA)"):
             vllm.plan(gemma)
+
+
+def test_rows_that_go_on_alone_get_the_tokens_of_one_whole_batch():
+    torch.manual_seed(0)
+    config = T5Config(vocab_size=12, d_model=32, d_ff=32, num_layers=1, num_heads=2)
+    model = T5ForConditionalGeneration(config).double().eval()
+    model.lm_head = torch.nn.Linear(32, 12).double()  # tied to the embeddings, it would repeat one token
+    model.generation_config.decoder_start_token_id = 0
+    mask = (torch.arange(9) < torch.randint(1, 10, (40, 1))).long()
+    inputs, limits = {"input_ids": torch.randint(2, 12, (40, 9)) * mask, "attention_mask": mask}, list(range(1, 41))
+
+    whole = model.generate(**inputs, max_new_tokens=40, do_sample=False, eos_token_id=None)[:, 1:].tolist()
+    end = min(range(1, 12), key=lambda token: abs(sum(token in row for row in whole) - 20))
+    assert 5 < sum(end in row for row in whole) < 35
+    model.generation_config.eos_token_id = end
+
+    def until_end(tokens):
+        return list(takewhile(end.__ne__, tokens))
+
+    expected = [until_end(row[:limit]) for row, limit in zip(whole, limits, strict=True)]
+    assert list(map(until_end, seq2seq.generate(model, inputs, limits, end))) == expected
