@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 MOST_PIXELS = 150_000_000  # an A0 sheet at 300 dpi has 139 million
+LONGEST_SIDE = 1_000_000  # the most that libpng takes
 Image.MAX_IMAGE_PIXELS = None  # `opened` applies the limit, with its own message
 
 
@@ -29,6 +30,8 @@ def opened(content: bytes, frame: int = 0) -> Iterator[ImageFile.ImageFile]:
         image.seek(frame or image.tell())
         if image.width * image.height > MOST_PIXELS:
             raise BadPage("oversized_page", f"{image.width} x {image.height} is over {MOST_PIXELS:,} pixels")
+        if max(image.size) > LONGEST_SIDE:
+            raise BadPage("oversized_page", f"{image.width} x {image.height} has a side over {LONGEST_SIDE:,} pixels")
         yield image
     except UnidentifiedImageError as error:
         raise BadPage("unreadable_page", "it is neither an image nor a PDF") from error
@@ -90,9 +93,12 @@ def padded_to_aspect(image: Image.Image, longest: int) -> Image.Image:
 
 
 def to_png(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=3, icc_profile=None)
-    return file.getvalue()
+    """From grey or RGB. Pillow tries each filter on each row, which saves 4% and makes writing and reading slow."""
+    import cv2
+
+    pixels = np.asarray(image) if image.mode == "L" else cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+    options = [cv2.IMWRITE_PNG_COMPRESSION, 3, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP]
+    return cv2.imencode(".png", pixels, options)[1].tobytes()
 
 
 def is_deep(image: Image.Image) -> bool:

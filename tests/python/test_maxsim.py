@@ -85,6 +85,13 @@ def test_the_shortlist_keeps_within_its_stated_error(dimensions, device):
     assert 0.4 < (errors / listed.error.numpy()[:, None]).max() <= 1
 
 
+def test_products_large_enough_for_bf16_instructions_stay_exact():
+    queries, pages = items(0, 12, (14, 33), dimensions=128), items(1, 20, (700, 768), dimensions=128)
+    ranking = Searcher(stored(pages), DEVICES[0], torch.bfloat16).search(stored(queries), [[]] * 12, depth=20)
+    np.testing.assert_allclose(ranking.scores, -np.sort(-plain_maxsim(queries, pages)), rtol=0, atol=3e-6)
+    assert torch.backends.mkldnn.matmul.fp32_precision != "bf16"
+
+
 def test_equal_scores_go_to_the_lower_index():
     pages = items(0, 1, (5, 5)) * 200
     ranking = Searcher(stored(pages), DEVICES[0], torch.bfloat16).search(stored(items(1, 2, (4, 4))), [[], []], 3)

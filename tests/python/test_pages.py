@@ -12,7 +12,7 @@ from python_steps.demo.pages import Author
 from python_steps.errors import BuildError
 from python_steps.ocr import read_page_texts
 from python_steps.pages.facts import examine
-from python_steps.pages.images import BadPage, content_id, decode, decode_grey, for_export
+from python_steps.pages.images import LONGEST_SIDE, BadPage, content_id, decode, decode_grey, for_export, to_png
 from python_steps.pages.likeness import difference, fingerprint
 from python_steps.pages.locations import Location, PageReader, page_loader
 from python_steps.pages.plain_png import plain_png
@@ -50,6 +50,16 @@ def test_an_image_that_a_trainer_reads_well_keeps_its_bytes(content):
 def test_models_and_trainers_see_what_a_person_sees(content, seen):
     assert decode(content).getpixel((0, 0)) == (seen,) * 3
     assert Image.open(BytesIO(for_export(content))).convert("RGB").getpixel((0, 0)) == (seen,) * 3
+
+
+@pytest.mark.parametrize("shape", [(5, 7), (5, 7, 3), (1, 1, 3), (1, LONGEST_SIDE, 3)])
+def test_a_written_png_holds_the_same_pixels(shape):
+    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    assert np.array_equal(Image.open(BytesIO(to_png(Image.fromarray(pixels)))), pixels)
+
+
+def test_a_page_too_long_to_be_written_again_is_refused():
+    assert examine(saved(Image.new("LA", (LONGEST_SIDE + 1, 1))))["defect"] == "oversized_page"
 
 
 def test_a_rotated_photograph_is_seen_upright():
