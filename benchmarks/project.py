@@ -36,7 +36,7 @@ def dbt(home: Path, *arguments: str, target: str = "custom", project: Path = ROO
     with psutil.Popen([*command, "--vars", json.dumps(settings, default=str)], cwd=project, env=environment) as build:
         while build.poll() is None:
             with suppress(psutil.Error, OSError):
-                children = [child.memory_info().rss for child in build.children()]  # a step, and one that waits
+                children = list(map(resident, build.children()))  # a step, and one that waits
                 sizes = {
                     inputs.parent.name: max(children, default=0) for inputs in home.glob(f"{target}/steps/*/inputs")
                 }
@@ -49,6 +49,10 @@ def dbt(home: Path, *arguments: str, target: str = "custom", project: Path = ROO
     seconds = {result["unique_id"].split(".")[2]: result["execution_time"] for result in results}
     tests = sum(result["execution_time"] for result in results if result["unique_id"].startswith("test."))
     return Run(seconds, tests, time.perf_counter() - started, peaks)
+
+
+def resident(process: psutil.Process) -> int:
+    return sum(member.memory_info().rss for member in (process, *process.children(recursive=True)))
 
 
 def database(home: Path, target: str = "custom") -> duckdb.DuckDBPyConnection:

@@ -5,9 +5,12 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
+from python_steps.errors import BuildError
 from python_steps.hardware import cores
+from python_steps.runner import RESUME
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,7 +21,10 @@ def in_processes(function: Callable[[Item], Result], items: Iterable[Item], per_
     from joblib import Parallel, delayed
 
     spread = Parallel(cores(), batch_size=per_task, initializer=follow, initargs=(os.getpid(),))
-    return spread(map(delayed(function), items))
+    try:
+        return spread(map(delayed(function), items))
+    except BrokenProcessPool as error:
+        raise BuildError(f"A worker process died, which usually means that memory ran out. {RESUME}") from error
 
 
 def follow(step: int) -> None:
