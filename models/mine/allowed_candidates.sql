@@ -9,8 +9,11 @@ numbered_rows as (
     select * from {{ ref('numbered_rows') }}
 ),
 
-barred_pages as (
-    select * from {{ ref('barred_pages') }}
+barred as (
+    select
+        normalized_query,
+        page_number
+    from {{ ref('barred_pages') }}
 ),
 
 copies as (
@@ -22,7 +25,10 @@ copies as (
 ),
 
 repeats as (
-    select * from ({{ retrieved_copies('rankings', 'copies') }}) as retrieved
+    select
+        query_id,
+        page_number
+    from ({{ retrieved_copies('rankings', 'copies') }}) as retrieved
     where is_repeat
 ),
 
@@ -39,12 +45,14 @@ candidates as (
     inner join numbered_rows using (query_id)
 )
 
+-- Not an anti join: DuckDB expects one row of each unnest, and would then hold all the candidates in memory.
 select
-    candidates.row_idx,
-    candidates.page_number as neg_row_idx,
-    candidates.score,
-    candidates.positive_score,
-    candidates.candidate_rank
+    row_idx,
+    page_number as neg_row_idx,
+    score,
+    positive_score,
+    candidate_rank
 from candidates
-anti join barred_pages using (normalized_query, page_number)
-anti join repeats using (query_id, page_number)
+where
+    (normalized_query, page_number) not in (select barred.* from barred)
+    and (query_id, page_number) not in (select repeats.* from repeats)
