@@ -18,14 +18,16 @@ models:
     sample: *vdr_only
     translate: *vdr_only
     gather: *vdr_only
-    mine: *vdr_only
+    mine:
+      <<: *vdr_only
+      mined_questions: &always {+enabled: true}
     pool:
       pool: &copied
         +post-hook: "{{ copy_to_parquet() }}"
     marts:
       +contract: {enforced: true}
       <<: [*vdr_only, *copied]
-      pair_outcomes: &always {+enabled: true}
+      pair_outcomes: *always
       docmatix_questions: *always
     export:
       export: *vdr_only

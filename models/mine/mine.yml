@@ -11,6 +11,8 @@ models:
     description: One row per exported row and retrieved page that may be its negative, whatever its score.
   - name: chosen_negatives
     description: One row per exported row and hard negative.
+  - name: mined_questions
+    description: "`docmatix_questions` with pages as numbers, which are much quicker to build than their ids."
 
 unit_tests:
   - name: a_translation_inherits_the_positives_of_every_query_that_became_it

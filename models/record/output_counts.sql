@@ -1,11 +1,7 @@
 -- One row per number that the manifest and the dataset card state.
 {{ config(materialized='view') }}
 
-with docmatix_questions as (
-    select * from {{ ref('docmatix_questions') }}
-),
-
-counts as (
+with counts as (
     select
         'pairs_by_outcome' as measure,
         outcome as value,
@@ -17,9 +13,9 @@ counts as (
 
     select
         'docmatix_questions_by_negatives' as measure,
-        len(negative_docids)::varchar as value,
+        len(negatives)::varchar as value,
         count(*) as total
-    from docmatix_questions
+    from {{ ref('mined_questions') }}
     group by value
 
     {% if target.name != 'docmatix_ir' %}

@@ -3,17 +3,16 @@ with chosen as (
     select
         query_id,
         query,
-        positive_docid,
         positive_rank,
-        negative_docids[:4] as negative_docids
-    from {{ ref('docmatix_questions') }}
+        [positive] || negatives[:4] as page_numbers
+    from {{ ref('mined_questions') }}
     order by {{ stable_hash('report', 'query_id') }}
     limit 100
 ),
 
 pages as (
     select
-        {{ docid(page_number('document_id', 'page_index')) }} as docid,
+        {{ page_number('document_id', 'page_index') }} as page_number,
         page_id
     from {{ ref('document_pages') }}
     where corpus = 'docmatix'
@@ -22,10 +21,10 @@ pages as (
 shown as (
     select
         chosen.query_id,
-        list(pages.page_id order by list_position(chosen.negative_docids, pages.docid) nulls first) as page_ids
+        list(pages.page_id order by list_position(chosen.page_numbers, page_number)) as page_ids
     from chosen
-    cross join unnest([chosen.positive_docid] || chosen.negative_docids) as wanted (docid)
-    inner join pages on wanted.docid = pages.docid
+    cross join unnest(chosen.page_numbers) as wanted (page_number)
+    inner join pages using (page_number)
     group by chosen.query_id
 )
 

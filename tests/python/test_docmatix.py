@@ -83,11 +83,12 @@ def test_a_positive_at_rank_100_is_kept_and_at_rank_101_dropped(demo, run_model,
         ("101_0", None, "too_unspecific"),
     ]
     for cap, negatives in [(None, 99), (20, 20), (0, 0)]:
-        [line] = run_model(
-            "docmatix_questions",
+        run_model(
+            "mined_questions",
             settings=settings_with(docmatix_negatives=cap).to_table(),
             pool=pa.Table.from_pylist(found).select(["pair_id", "query", "defect"]),
         )
+        [line] = run_model("docmatix_questions")
         assert line["positive_docid"] == "100_0"
         assert line["negative_docids"] == [f"{name}_0" for name in names[:negatives]]
 
