@@ -1,7 +1,8 @@
-"""`python -m benchmarks.full_size TARGET [SCALE]`: the SQL, data tests and clustering at the published size.
+"""`python -m benchmarks.full_size TARGET [SCALE...]`: the SQL, data tests and clustering at the published size.
 
 In a copy of the project, the steps that read images or run models give way to the SQL in `stand_ins/`, whose time is
 not counted. The clustering finds random vectors in the cache. Docmatix-IR, which holds no images, is exported.
+The scales default to a tenth and the whole.
 """
 
 import hashlib
@@ -21,7 +22,8 @@ SIZES = {"sample_size": 361_779, "multilingual_size": 23_000, "translated_querie
 PAGES, DIMENSIONS = 3_150_000, 1152
 
 
-def main(home: Path, target: str, scale: float) -> None:
+def build(home: Path, target: str, scale: float) -> dict[str, float]:
+    """The seconds of each node."""
     init_project(project := home / "project")
     for stand_in in STAND_INS:
         [step] = project.glob(f"models/*/{stand_in.stem}.py")
@@ -42,14 +44,22 @@ def main(home: Path, target: str, scale: float) -> None:
     os.environ["SCALE"] = str(scale)
     run = dbt(home, "build", "--exclude", "resource_type:unit_test", target=target, project=project, **settings)
     seconds = run.wall_seconds - sum(run.seconds.pop(stand_in.stem, 0) for stand_in in STAND_INS)
-    for node in sorted(run.seconds, key=run.seconds.__getitem__, reverse=True)[:24]:
-        print(f"{run.seconds[node]:7.1f} s  {node}")
     with database(home, target) as tables:
         print(tables.sql("select outcome, count(*) as pairs from pair_outcomes group by all order by all"))
     print("Peaks:", ", ".join(f"{step} {size / 1e9:.1f} GB" for step, size in run.peak_bytes.items() if size > 1e9))
     print(f"{target} at scale {scale:g}: {seconds:.0f} s, of which the data tests took {run.test_seconds:.0f} s")
+    return run.seconds
+
+
+def main(target: str, scales: list[float]) -> None:
+    runs = []
+    for scale in scales:
+        with tempfile.TemporaryDirectory() as scratch:
+            runs.append(build(Path(scratch), target, scale))
+    print(*(f"{scale:8g}" for scale in scales), "  Growth")
+    for node in sorted(runs[-1], key=runs[-1].__getitem__, reverse=True)[:24]:
+        print(*(f"{seconds[node]:6.2f} s" for seconds in runs), f"{runs[-1][node] / runs[0][node]:7.1f}x  {node}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), sys.argv[1], float(sys.argv[2]) if sys.argv[2:] else 1)
+    main(sys.argv[1], list(map(float, sys.argv[2:])) or [0.1, 1])

@@ -10,7 +10,10 @@ select
     source_dataset || ':' || source_row as query_id,
     []::float[] as positive_scores,
     [
-        if(place = lot % 167, document_id, (lot + 997 * place) % {{ documents }}) * 1000000 for place in range(100)
+        document * 1000000 + if(document % 9 = 0, 0, place % 2)
+        for document, place in [
+            if(place = lot % 167, document_id, (lot + 997 * place) % {{ documents }}) for place in range(100)
+        ]
     ] as page_numbers,
     [(0.9 - place / 200 - (lot * place) % 1009 / 1e6)::float for place in range(100)] as scores
 from questions
