@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from python_steps.errors import BuildError
 from python_steps.hardware import cores
-from python_steps.runner import RESUME
+from python_steps.runner import LIKELY_CAUSE, RESUME
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ def in_processes(function: Callable[[Item], Result], items: Iterable[Item], per_
     try:
         return spread(map(delayed(function), items))
     except BrokenProcessPool as error:
-        raise BuildError(f"A worker process died, which usually means that memory ran out. {RESUME}") from error
+        raise BuildError(f"A worker process died. {LIKELY_CAUSE} {RESUME}") from error
 
 
 def follow(step: int) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 RESULT = "result.parquet"
 INPUTS = "inputs"
 RESUME = "Finished work is cached: `dbt build` continues from it."
+LIKELY_CAUSE = "That usually means that memory ran out."
 
 # onnxruntime, huggingface_hub, Ray and vLLM each report usage unless told not to.
 NO_TELEMETRY = {
@@ -93,7 +94,7 @@ class Child:
             raise BuildError(message)
         if status != 0:
             ending = signal.Signals(-status).name if status < 0 else f"status {status}"
-            hint = " That usually means that memory ran out." if status == -signal.SIGKILL else ""
+            hint = f" {LIKELY_CAUSE}" if status == -signal.SIGKILL else ""
             raise BuildError(f"The step {step.__name__} ended with {ending}.{hint} {RESUME}")
 
     def dismiss(self) -> None:

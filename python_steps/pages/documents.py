@@ -18,7 +18,7 @@ from python_steps.pages.images import BadPage, content_id, decode, to_png
 from python_steps.pages.likeness import fingerprint
 from python_steps.processes import in_processes
 
-LONGEST_SIDE = 4096  # pixels: posters and drawings are rendered below `pdf_dpi`
+LONGEST_RENDERED_SIDE = 4096  # pixels: posters and drawings are rendered below `pdf_dpi`
 PAGES_PER_TASK = 4  # they share the opening of their file, and its fonts
 
 # Laid out like a published shard, so that the pages are read from the cache as from any source.
@@ -68,7 +68,7 @@ def render(pages: Sequence[DocumentPage], dpi: int) -> Iterator[Rendered]:
 def render_sheet(document: pdfium.PdfDocument, number: int, dpi: int) -> Rendered:
     try:
         with closing(document[number - 1]) as sheet:
-            bitmap = sheet.render(scale=min(dpi / 72, LONGEST_SIDE / max(sheet.get_size())))
+            bitmap = sheet.render(scale=min(dpi / 72, LONGEST_RENDERED_SIDE / max(sheet.get_size())))
             text = sheet.get_textpage().get_text_bounded()
     except (pdfium.PdfiumError, ValueError) as error:
         return BadPage("unreadable_page", str(error))
@@ -104,7 +104,7 @@ def renderer(dpi: int) -> AbstractContextManager[Worker]:
 
 
 def render_pages(cache: Path, pages: Mapping[str, DocumentPage], dpi: int) -> Shelf:
-    recipe = {"dpi": dpi, "longest_side": LONGEST_SIDE, "pdfium": str(pdfium.PDFIUM_INFO), **facts.RECIPE}
+    recipe = {"dpi": dpi, "longest_side": LONGEST_RENDERED_SIDE, "pdfium": str(pdfium.PDFIUM_INFO), **facts.RECIPE}
     shelf = Shelf(cache, "pdf_pages", recipe, COLUMNS)
     in_order = dict(sorted(pages.items(), key=lambda item: item[1]))
     fill(shelf, in_order, partial(renderer, dpi), "Rendering PDFs", "pages", "cpus")

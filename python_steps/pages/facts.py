@@ -3,23 +3,24 @@
 import pyarrow as pa
 
 from python_steps.cache import Row
-from python_steps.pages.images import MOST_PIXELS, BadPage, as_seen, content_id, in_grey, opened
+from python_steps.pages.images import MOST_PIXELS, BadPage, content_id
 from python_steps.pages.likeness import BANDS, THUMBNAIL_SIDE, fingerprint
-from python_steps.pages.plain_png import plain_png
+from python_steps.pages.plain_png import decode_grey_quickly
 
 RECIPE = {"fingerprint_bands": BANDS, "most_pixels": MOST_PIXELS}
 FACTS = {"page_id": pa.string(), "fingerprint": pa.list_(pa.uint32()), "defect": pa.string(), "reason": pa.string()}
 
 
 def examine(content: bytes) -> Row:
+    return {"page_id": content_id(content), **appearance(content)}
+
+
+def appearance(content: bytes) -> Row:
     """Decodes the whole image, so that a damaged one shows now and not in a trainer."""
     try:
-        with opened(content) as header:
-            plain = plain_png(header, content)
-            grey = as_seen(plain, "L") if plain else in_grey(header, 2 * THUMBNAIL_SIDE)
-        return {"page_id": content_id(content), "fingerprint": fingerprint(grey)}
+        return {"fingerprint": fingerprint(decode_grey_quickly(content, 2 * THUMBNAIL_SIDE))}
     except BadPage as error:
-        return {"page_id": content_id(content), **fault(error)}
+        return fault(error)
 
 
 def examine_all(images: list[bytes | None]) -> list[Row]:

@@ -3,7 +3,16 @@
 import numpy as np
 from PIL import Image, ImageFile
 
+from python_steps.pages.images import as_seen, in_grey, opened
+
 LAYOUTS = {"RGB": "rgb", "RGBA": "rgba"}
+
+
+def decode_grey_quickly(content: bytes, least_side: int) -> Image.Image:
+    """`decode_grey` for worker processes. Threads would wait for each other, since kornia-rs holds their lock."""
+    with opened(content) as header:
+        plain = plain_png(header, content)
+        return as_seen(plain, "L") if plain else in_grey(header, least_side)
 
 
 def plain_png(header: ImageFile.ImageFile, content: bytes) -> Image.Image | None:
@@ -11,10 +20,12 @@ def plain_png(header: ImageFile.ImageFile, content: bytes) -> Image.Image | None
     from deflate import zlib_decompress
     from kornia_rs import imgproc, io
 
-    layout = LAYOUTS.get(str(header.tile[0].args)) if header.format == "PNG" and header.tile else None
-    compressed = layout and last_chunks(content, header.tile[0].offset - 8)
-    # The PNG class's own getexif would decode the image, in case more follows the pixels.
-    if not layout or not compressed or "transparency" in header.info or Image.Image.getexif(header):
+    if header.format != "PNG" or not header.tile or "transparency" in header.info:
+        return None
+    layout = LAYOUTS.get(str(header.tile[0].args))
+    compressed = last_chunks(content, header.tile[0].offset - 8)
+    # The PNG class's own getexif would decode the image. This one keeps its answer, so nothing may follow the pixels.
+    if not layout or not compressed or Image.Image.getexif(header):
         return None
     try:
         # kornia-rs skips the checksum of the inflated rows, on which a trainer's Pillow would fail.

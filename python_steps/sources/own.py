@@ -120,7 +120,7 @@ def inspect(path: Path) -> Row | None:
     try:
         if identity["is_pdf"]:
             return identity | {"page_count": count_pdf_pages(path)}
-        return identity | {"page_count": count_frames(content)} | facts.examine(content)
+        return identity | {"page_count": count_frames(content)} | facts.appearance(content)
     except BadPage as error:
         return identity | facts.fault(error)
 
