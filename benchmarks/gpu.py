@@ -86,4 +86,6 @@ def main(query_count: int = 4096, page_count: int = 40_000) -> None:
 
 
 if __name__ == "__main__":
+    if DEVICE.type != "cuda" and not sys.argv[1:]:
+        sys.exit("torch finds no GPU, and a CPU would take hours.")
     main(*map(int, sys.argv[1:]))
