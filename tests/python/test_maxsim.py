@@ -134,6 +134,7 @@ def test_scoring_and_its_gpu_benchmark_need_only_torch_numpy_and_pyarrow():
         "psutil",
         "colpali_engine",
         "late_interaction_kernels",
+        "flash_maxsim",
     ]
     script = f"import sys; sys.modules |= dict.fromkeys({others}); import benchmarks.gpu as gpu; gpu.main(8, 120)"
     done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True)
