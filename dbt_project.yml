@@ -21,13 +21,15 @@ models:
     docmatix:
       alone:
         +enabled: "{{ target.name.startswith('docmatix_ir') }}"
-    write: &vdr
+    split: &vdr
       +enabled: "{{ not target.name.startswith('docmatix_ir') }}"
+    write: *vdr
     clean: *vdr
     sample: *vdr
     translate: *vdr
     gather: *vdr
     mine: *vdr
+    evaluate: *vdr
     marts:
       <<: *vdr
       +post-hook: "{{ copy_to_parquet() }}"
@@ -62,6 +64,8 @@ vars:
       query_instructions: null
       query_checks: written
       filters: []
+      splits: null
+      evaluate: []
       layouts: [published, corpus]
       sample_size: null
       source_weights: null

@@ -17,3 +17,8 @@
 {% macro file_name(path) -%}
     regexp_replace({{ path }}, '^"?([/\\~]|\w:).*[/\\]', '')
 {%- endmacro %}
+
+{# The name that a benchmark has in the settings, where `vidore` stands for many repositories. #}
+{% macro benchmark_name(dataset) -%}
+    if({{ dataset }} in (select vidore.repo from {{ ref('vidore_repos') }} as vidore), 'vidore', {{ dataset }})
+{%- endmacro %}

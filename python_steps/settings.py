@@ -11,6 +11,7 @@ Count = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
 PositiveCount = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
 Amount = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(strict=True, ge=0, le=1)]
+HeldOutShare = Annotated[float, Field(strict=True, gt=0, lt=1)]
 AsList = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value or [])
 Names = Annotated[list[str], AsList]
 # `false` says that no column has the role. A table stores it as the empty name.
@@ -68,6 +69,19 @@ class OwnSource(Strict):
         return getattr(self, role) or role
 
 
+class Evaluated(Strict):
+    """One entry of `evaluate`. Once resolved, `model` is pinned, and `name` is what the user called it."""
+
+    model: str
+    name: str | None = None
+    query_prefix: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def from_name(cls, entry: Any) -> Any:
+        return {"model": entry} if isinstance(entry, str) else entry
+
+
 class Settings(Strict):
     target: str
     database: str
@@ -90,6 +104,8 @@ class Settings(Strict):
     query_checks: Literal["written", "all"]
 
     filters: Names
+    splits: Annotated[dict[Literal["validation", "test"], HeldOutShare], Field(min_length=1)] | None
+    evaluate: Annotated[list[Evaluated], AsList]
     layouts: Annotated[list[Literal["published", "corpus"]], AsList, Field(min_length=1)]
 
     sample_size: PositiveCount | None
@@ -152,6 +168,10 @@ class Settings(Strict):
     @property
     def cache(self) -> Path:
         return Path(self.database).parent / "cache"
+
+    def retrieving_with(self, entry: Evaluated) -> Self:
+        """These settings, with a model of `evaluate` in the retriever's place."""
+        return self.model_copy(update={"retriever": entry.model, "query_prefix": entry.query_prefix})
 
     def to_table(self) -> pa.Table:
         return pa.Table.from_pylist([self.model_dump()], pa.schema(arrow_type(type(self))))

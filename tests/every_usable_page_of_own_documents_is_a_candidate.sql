@@ -28,6 +28,8 @@ candidates as (
     select page_id from {{ ref('selected_pages') }}
     union all
     select page_id from {{ ref('leaked_pages') }}
+    union all
+    select page_id from {{ ref('held_out_pages') }}
 )
 
 select expected.*

@@ -14,6 +14,10 @@ models:
     description: One row per pair on a benchmark's page or a copy of it.
   - name: failing_pairs
     description: One row per pair that is dropped for a check of its query.
+  - name: held_out_queries
+    description: One row per query on a held-out page, in its loose form.
+  - name: held_out_pairs
+    description: One row per pair on a held-out page, or with the query of one.
   - name: writing_counts
     description: One row if queries were written, with what became of them. The build prints it.
   - name: clean_faults

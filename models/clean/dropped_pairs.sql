@@ -34,13 +34,21 @@ written as (
         row_number() over (partition by written_pairs.page_id order by written_pairs.place_on_page) as turn
     from {{ ref('written_pairs') }} as written_pairs
     anti join first_drops using (pair_id)
+),
+
+unwanted as (
+    select * from first_drops
+    union all
+    select
+        pair_id,
+        'spare_query' as outcome,
+        null as detail
+    from written
+    qualify coalesce(row_number() over (order by turn, place) > {{ setting('written_queries') }}, turn > 2)
 )
 
-select * from first_drops
+select * from unwanted
 union all
-select
-    pair_id,
-    'spare_query' as outcome,
-    null as detail
-from written
-qualify coalesce(row_number() over (order by turn, place) > {{ setting('written_queries') }}, turn > 2)
+-- This comes last, so that the evaluation gets the pairs that training would have got.
+select held_out.* from {{ ref('held_out_pairs') }} as held_out
+anti join unwanted using (pair_id)

@@ -3,7 +3,7 @@
 
 with outcomes as (
     select
-        coalesce(dropped.outcome, 'kept') as outcome,
+        coalesce(nullif(dropped.outcome, 'held_out'), 'kept') as outcome,
         count(*) as pairs
     from {{ ref('written_pairs') }}
     left join {{ ref('dropped_pairs') }} as dropped using (pair_id)

@@ -1,7 +1,9 @@
--- One row per usable page of the documents in `data`, labelled or not, if the corpus layout or the writer needs them.
+-- One row per usable page of the documents in `data`, labelled or not, if a layout, the writer or splits need them.
 with document_pages as (
     select * from {{ ref('document_pages') }}
-    where role = 'training' and is_own and ({{ writes('corpus') }} or {{ setting('query_writer') }} is not null)
+    where
+        role = 'training' and is_own
+        and ({{ writes('corpus') }} or {{ setting('query_writer') }} is not null or {{ setting('splits') }} is not null)
 ),
 
 usable_pages as (

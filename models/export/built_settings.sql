@@ -5,4 +5,5 @@
 -- depends_on: {{ ref('hard_negatives') }} {{ ref('corpus_pages') }} {{ ref('source_counts') }}
 -- depends_on: {{ ref('language_counts') }} {{ ref('cluster_counts') }}
 -- depends_on: {{ ref('mix_shortfalls') }} {{ ref('several_positives_counts') }} {{ ref('verdict_counts') }}
+-- depends_on: {{ ref('eval_counts') }} {{ ref('benchmark_overlaps') }}
 select * from {{ ref('settings') }}

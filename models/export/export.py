@@ -8,6 +8,8 @@ def model(dbt, session):
     negatives = dbt.ref("hard_negatives").order("query_row_idx")
     corpus_queries = dbt.ref("corpus_queries").order("row_idx")
     corpus_pages = dbt.ref("corpus_pages").order("source_dataset, document, page, page_id")
+    eval_queries = dbt.ref("eval_queries").order("id")
+    eval_pages = dbt.ref("eval_pages").order("source_dataset, document, page, page_id")
     questions = dbt.ref("docmatix_questions").order("source_row")
     revisions = dbt.ref("source_revisions")
     counts = dbt.ref("output_counts")
@@ -19,6 +21,8 @@ def model(dbt, session):
         negatives=negatives,
         corpus_queries=corpus_queries,
         corpus_pages=corpus_pages,
+        eval_queries=eval_queries,
+        eval_pages=eval_pages,
         questions=questions,
         revisions=revisions,
         counts=counts,

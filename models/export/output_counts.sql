@@ -22,6 +22,24 @@ with counts as (
     from {{ ref('train_pairs') }}
     group by written_by
 
+    {% for measure in ['documents', 'pages', 'given_queries', 'written_queries'] %}
+        union all
+
+        select
+            '{{ measure }}_by_split' as measure,
+            split as value,
+            {{ measure }} as total
+        from {{ ref('eval_counts') }}
+    {% endfor %}
+
+    union all
+
+    select
+        'rows_by_shared_benchmark' as measure,
+        benchmark as value,
+        shared_rows as total
+    from {{ ref('benchmark_overlaps') }}
+
     {% for layout, mart in {'published': 'hard_negatives', 'corpus': 'corpus_negatives'}.items() %}
         union all
 

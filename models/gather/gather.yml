@@ -69,13 +69,15 @@ unit_tests:
       - input: ref('selected_pairs')
         rows: [{page_id: p}, {page_id: q}]
       - input: ref('own_document_pages')
-        rows: [{page_id: q}, {page_id: unlabelled}, {page_id: leaked}]
+        rows: [{page_id: q}, {page_id: unlabelled}, {page_id: leaked}, {page_id: held_out}]
+      - input: ref('held_out_pages')
+        rows: [{page_id: held_out}]
       - input: ref('leaked_pages')
         rows: [{page_id: leaked}]
       - input: ref('copy_groups')
         rows: [{page_id: p, copy_group: g}]
       - input: ref('pages')
-        rows: [{page_id: p}, {page_id: q}, {page_id: unlabelled}, {page_id: leaked}]
+        rows: [{page_id: p}, {page_id: q}, {page_id: unlabelled}, {page_id: leaked}, {page_id: held_out}]
       - input: ref('clean_pairs')
         rows:
           - {normalized_query: clean, copy_group: g}

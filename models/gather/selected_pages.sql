@@ -1,5 +1,5 @@
 -- One row per page that may be exported, with where it lies and the text that came with it: the page of each selected
--- pair and, for the corpus layout, every other page of the user's documents that is not a benchmark's.
+-- pair and, for the corpus layout, every other page of the user's documents that is neither a benchmark's nor held out.
 with wanted as (
     select
         page_id,
@@ -11,6 +11,7 @@ with wanted as (
         false as is_positive
     from {{ ref('own_document_pages') }}
     anti join {{ ref('leaked_pages') }} using (page_id)
+    anti join {{ ref('held_out_pages') }} using (page_id)
     where {{ writes('corpus') }}
 ),
 

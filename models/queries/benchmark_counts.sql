@@ -17,8 +17,7 @@ with contents as (
 )
 
 select
-    if(source_dataset in (select vidore.repo from {{ ref('vidore_repos') }} as vidore), 'vidore', source_dataset)
-        as benchmark,
+    {{ benchmark_name('source_dataset') }} as benchmark,
     count(distinct query) as queries,
     count(distinct page_id) as pages,
     format(

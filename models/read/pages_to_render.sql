@@ -3,10 +3,10 @@
 with file_references as (
     select
         *,
-        -- The other pages of the training documents are needed as negatives, for queries, or to find a pair's page.
+        -- The other pages of the training documents serve as negatives, for queries and splits, or to find a page.
         page is null or role = 'training' and (
             {{ writes('corpus') }} or coalesce({{ setting('written_queries') }}, 0) > 0
-            or bool_or(page is null and content = 'own_pairs') over ()
+            or {{ setting('splits') }} is not null or bool_or(page is null and content = 'own_pairs') over ()
         ) as is_whole
     from {{ ref('file_references') }}
     where file_id is not null and defect is null

@@ -1,6 +1,10 @@
 models:
   - name: report_funnel
     description: One row per outcome of source pairs, and of translations.
+  - name: report_evaluation
+    description: One row per evaluated model, split and kind of author, with its scores. The build prints them.
+  - name: report_changes
+    description: One row per query that the report shows among those that gained or lost most.
   - name: report_targets
     description: One row per source, language and cluster (60 of each at most), with its rows and the number aimed at.
   - name: report_map

@@ -31,6 +31,7 @@ matched as (
     select
         translations.*,
         benchmark_queries.benchmark,
+        held_out_queries.split,
         coalesce(
             sampled_pairs.source_dataset || ' ' || sampled_pairs.original_id,
             if(
@@ -41,6 +42,7 @@ matched as (
         ) as duplicate_of
     from translations
     left join benchmark_queries using (loose_query)
+    left join {{ ref('held_out_queries') }} as held_out_queries using (loose_query)
     left join sampled_pairs using (normalized_query, copy_group)
     window alike as (
         partition by translations.normalized_query, translations.copy_group, translations.own_defect
@@ -49,11 +51,12 @@ matched as (
 )
 
 select
-    * exclude (own_defect, own_detail, benchmark, duplicate_of, language_place),
+    * exclude (own_defect, own_detail, benchmark, split, duplicate_of, language_place),
     case
         when own_defect is not null then own_defect
         when benchmark is not null then 'benchmark_query'
+        when split is not null then 'held_out_query'
         when duplicate_of is not null then 'duplicate'
     end as defect,
-    if(own_defect is null, coalesce(benchmark, duplicate_of), own_detail) as detail
+    if(own_defect is null, coalesce(benchmark, split, duplicate_of), own_detail) as detail
 from matched

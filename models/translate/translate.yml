@@ -24,6 +24,7 @@ unit_tests:
           - {query_id: leak, query: c, language: French, copy_group: p, place: 4}
           - {query_id: copy, query: d, language: French, copy_group: p, place: 5}
           - {query_id: spanish, query: e, language: French, copy_group: p, place: 6}
+          - {query_id: held_out, query: f, language: French, copy_group: p, place: 7}
       - input: ref('judged_translations')
         rows:
           - {query: a, language: French, normalized_translation: quel prix}
@@ -31,6 +32,9 @@ unit_tests:
           - {query: c, language: French, normalized_translation: où est-il}
           - {query: d, language: French, normalized_translation: d}
           - {query: e, language: French, defect: wrong_language, detail: es}
+          - {query: f, language: French, normalized_translation: qui}
+      - input: ref('held_out_queries')
+        rows: [{loose_query: qui, split: test}]
       - input: ref('benchmark_queries')
         rows: [{loose_query: ouestil, benchmark: v3}]
       - input: ref('sampled_pairs')
@@ -43,6 +47,7 @@ unit_tests:
         - {query_id: leak, defect: benchmark_query, detail: v3}
         - {query_id: copy, defect: duplicate, detail: s 5}
         - {query_id: spanish, defect: wrong_language, detail: es}
+        - {query_id: held_out, defect: held_out_query, detail: test}
 
   - name: a_spare_from_the_same_cluster_replaces_a_dropped_translation
     model: kept_translations

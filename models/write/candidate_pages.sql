@@ -1,9 +1,6 @@
 -- One row per page that the settings ask queries for, with the reason if it is not worth the writer's time.
 with without_pairs as (
-    select
-        dataset as source_dataset,
-        file_id as document_id
-    from {{ ref('file_references') }}
+    select file_id as document_id from {{ ref('file_references') }}
     where content = 'own_documents'
 ),
 
@@ -29,7 +26,7 @@ pages as (
         {{ setting('query_writer') }} is not null
         and (
             {{ setting('written_queries') }} is not null
-            or (source_dataset, document_id) in (select without_pairs.* from without_pairs)
+            or document_id in (select without_pairs.document_id from without_pairs)
         )
 ),
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from python_steps.cache import Row, SavedResults, Worker, digest, fill
 from python_steps.inference.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.pages.store import stored_page_loader
 from python_steps.runtime.hardware import cores, device, fast_dtype
 from python_steps.runtime.mapped import release_mapped
 
@@ -41,6 +42,17 @@ class Question(NamedTuple):
 class Corpus(NamedTuple):
     keys: dict[str, str]  # by sorted page_id, the key of its vectors
     encode: Callable[[], SavedResults]
+
+
+def gathered_corpus(encoder: CachedEncoder, pages: pa.Table) -> Corpus:
+    """Pages of the store, by their `text` or their image, whichever the model reads."""
+    texts = dict(sorted(zip(pages["page_id"].to_pylist(), pages["text"].to_pylist(), strict=True)))
+    if encoder.family.reads_text:
+        texts = {page_id: text for page_id, text in texts.items() if text.strip()}
+        keys = {page_id: digest(text) for page_id, text in texts.items()}
+        return Corpus(keys, partial(encoder.encode_page_texts, texts.values()))
+    keys = {page_id: page_id for page_id in texts}
+    return Corpus(keys, partial(encoder.encode_images, keys, partial(stored_page_loader, encoder.cache)))
 
 
 def rank(

@@ -94,6 +94,11 @@ CORRUPTIONS = {
     "rows_agree_with_the_judge": """
         insert into verdicts by name
         select pair_id, page_id, false as is_positive, true as answers from chosen_negatives limit 1""",
+    "nothing_held_out_is_in_training": """
+        insert into document_splits by name select min(document_id) as document_id, 'test' as split from train_pairs""",
+    "held_out_queries_are_answered_in_their_split": (
+        "insert into eval_queries (split, positive_page_ids) values ('test', ['elsewhere'])"
+    ),
     "rankings_are_unique": "insert into rankings from rankings limit 1",
     **{f"unique_{table}_{key}": f"insert into {table} from {table} limit 1" for table, key in KEYS.items()},
     "unique_named_files_source_file": "insert into named_files (source_file) values ('a.pdf'), ('a.pdf')",

@@ -12,9 +12,10 @@ from python_steps.settings import ModelRole, Settings
 
 FORMAT = 2
 ROLES = get_args(ModelRole)
-# These say where and how a build runs, and change no result.
+# These say where and how a build runs, or what it scores, and change nothing that it exports.
 OF_THE_MACHINE = {
     "database",
+    "evaluate",
     "local_repos",
     "executor",
     "ray_address",

@@ -9,6 +9,7 @@ from python_steps.settings import Settings
 from python_steps.steps.export.card import plan_card
 from python_steps.steps.export.corpus import plan_pages, plan_queries
 from python_steps.steps.export.docmatix import plan_docmatix_ir
+from python_steps.steps.export.evaluation import plan_evaluation
 from python_steps.steps.export.files import Planned
 from python_steps.steps.export.manifest import describe_build
 from python_steps.steps.export.ownership import CARD
@@ -22,17 +23,20 @@ def export_output(
     negatives: pa.Table,
     corpus_queries: pa.Table,
     corpus_pages: pa.Table,
+    eval_queries: pa.Table,
+    eval_pages: pa.Table,
     questions: Stream,
     revisions: pa.Table,
     counts: pa.Table,
 ) -> pa.Table:
-    """Write each of `layouts`, and any rebuilt Docmatix-IR. All tables come in the order of their files."""
+    """Write each of `layouts`, the held-out splits and any rebuilt Docmatix-IR. Tables come in their files' order."""
     files, store = dict[str, Planned](), page_store(settings.cache)
     if "published" in settings.layouts:
         files |= plan_dataset(rows, store) | plan_negatives(negatives)
     if "corpus" in settings.layouts:
         metadata = sorted({name for source in settings.data for name in source.metadata})
         files |= plan_pages(corpus_pages, store) | plan_queries(corpus_queries, metadata)
+    files |= plan_evaluation(eval_queries, eval_pages, store)
     if settings.rebuild_docmatix:
         files |= plan_docmatix_ir(questions)
     return publish_with_card(settings, files, revisions, counts)

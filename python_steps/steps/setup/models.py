@@ -1,5 +1,6 @@
 """Pins the models that this build will use, and finds out now whether they can run here."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import pyarrow as pa
@@ -10,10 +11,10 @@ from python_steps.inference.encoders.families import family_of
 from python_steps.inference.encoders.prompts import query_prefix
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hardware import has_cuda, refuse_unusable_gpu
-from python_steps.settings import Settings
+from python_steps.settings import Evaluated, Settings
 
 
-def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, str | None]:
+def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, Any]:
     """`name@revision` for each role, or None for one that this build does not use."""
     if settings.model_set is None or (settings.model_set == "gpu" and not settings.ray_address):
         refuse_unusable_gpu("set model_set: cpu for the small models")
@@ -39,7 +40,21 @@ def resolve_models(settings: Settings, model_sets: pa.Table) -> dict[str, str | 
         "page_encoder": encoder("page_encoder", not settings.is_docmatix_alone),
         "retriever": encoder("retriever", not settings.is_docmatix_alone),
         "dense_retriever": encoder("dense_retriever", settings.rebuild_docmatix or settings.find_pages),
+        "evaluate": [] if settings.is_docmatix_alone else pin_evaluated(settings),
     }
+
+
+def pin_evaluated(settings: Settings) -> list[Evaluated]:
+    pinned: dict[str, Evaluated] = {}
+    for entry in settings.evaluate:
+        if (name := entry.name or entry.model) in pinned:
+            raise BuildError(f"evaluate names {name} twice. Remove one, or give it a `name` of its own.")
+        try:
+            model = pin_encoder(settings.retrieving_with(entry), "retriever", entry.model)
+        except BuildError as error:
+            raise BuildError(f"In the entry {{model: {entry.model}}} of evaluate: {error}") from error
+        pinned[name] = entry.model_copy(update={"model": model, "name": name})
+    return list(pinned.values())
 
 
 def pin_encoder(settings: Settings, role: str, name: str) -> str:

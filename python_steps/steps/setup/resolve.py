@@ -9,13 +9,13 @@ import yaml
 from pydantic import ValidationError
 
 from python_steps.runtime.errors import BuildError
-from python_steps.settings import OwnSource, Settings
+from python_steps.settings import Evaluated, OwnSource, Settings
 from python_steps.steps.setup.models import resolve_models
 from python_steps.steps.setup.names import require_known
 from python_steps.steps.setup.own_sources import absolute, check_names, resolve_benchmark, resolve_data
 
 ONLY_FOR_VDR = (
-    *("find_pages", "pdf_dpi", "filters", "layouts", "ocr"),
+    *("find_pages", "pdf_dpi", "filters", "splits", "evaluate", "layouts", "ocr"),
     *("sample_size", "source_weights", "multilingual_size", "clusters", "pca_dimensions", "cluster_share"),
     *("languages", "translation_spares", "translator", "translator_url"),
     *("translator_requests", "translator_retries", "translator_timeout"),
@@ -41,6 +41,7 @@ def resolve_settings(
     check_recipe(settings)
     check_typed(settings, yaml.safe_load(request["typed_yaml"][0].as_py()))
     check_queries(settings)
+    check_splits(settings)
     check_executor(settings)
     check_languages(settings, languages["lang"].to_pylist())
     for repo in settings.local_repos:
@@ -62,8 +63,8 @@ def validated(requested: dict[str, Any]) -> Settings:
     except ValidationError as error:
         for fault in error.errors():
             if fault["type"] in ("extra_forbidden", "invalid_key"):
-                is_setting = len(fault["loc"]) == 1
-                kind, known = ("setting", Settings) if is_setting else (f"key in {fault['loc'][0]} named", OwnSource)
+                is_setting, entry = len(fault["loc"]) == 1, Evaluated if fault["loc"][0] == "evaluate" else OwnSource
+                kind, known = ("setting", Settings) if is_setting else (f"key in {fault['loc'][0]} named", entry)
                 require_known(str(fault["loc"][-1]), known.model_fields, kind)
         faults = (f"{fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}." for fault in error.errors())
         raise BuildError("\n".join(faults)) from error
@@ -125,6 +126,17 @@ def check_queries(settings: Settings) -> None:
         raise BuildError("query_checks applies to the queries of your own data, and data is empty.")
     if settings.judge and settings.judge_depth < settings.negatives:
         raise BuildError(f"negatives {settings.negatives} needs a judge_depth of at least that.")
+
+
+def check_splits(settings: Settings) -> None:
+    if settings.is_docmatix_alone:
+        return
+    if settings.splits and not settings.data:
+        raise BuildError("splits holds out some of your own documents, and data is empty.")
+    if settings.splits and sum(settings.splits.values()) >= 1:
+        raise BuildError("splits leaves nothing to train on. Its shares must add up to less than 1.")
+    if settings.evaluate and not settings.splits:
+        raise BuildError("evaluate needs documents that are held out. Set splits: {validation: 0.1, test: 0.1}.")
 
 
 def check_executor(settings: Settings) -> None:

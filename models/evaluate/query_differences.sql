@@ -1,0 +1,16 @@
+-- One row per model but the first, split and query, with how it differs from the first model.
+{{ config(materialized='view') }}
+
+with scores as (
+    select * from {{ ref('query_scores') }}
+    inner join {{ ref('evaluated_models') }} using (model)
+)
+
+select
+    other.*,
+    baseline.model as baseline,
+    baseline.best_rank as baseline_rank,
+    other.ndcg_at_10 - baseline.ndcg_at_10 as difference
+from scores as other
+inner join scores as baseline using (split, id)
+where baseline.place = 1 and other.place > 1

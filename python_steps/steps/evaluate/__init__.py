@@ -1,0 +1,1 @@
+"""Ranks the held-out pages. `models/evaluate/` turns the rankings into scores."""
