@@ -59,35 +59,42 @@ def publish(output: Path, planned: Mapping[str, Planned], record: Row) -> pa.Tab
     for name in planned:
         require_plain_parents(output, name)
 
-    total = sum(file.size for file in planned.values())
-    with ThreadPoolExecutor(min(cores(), MOST_WRITERS)) as threads, progress(total) as advance:
-        present = [name for name in {**listed, **planned} if is_plain_file(output, name)]
+    present = [name for name in {**listed, **planned} if is_plain_file(output, name)]
+    with writers() as threads:
         checksums = dict(zip(present, threads.map(file_checksum, map(output.joinpath, present)), strict=True))
-        ours = {name for name, entry in listed.items() if checksums.get(name) == entry["xxh128"]}
-        if CARD in planned and os.path.lexists(output / CARD) and CARD not in ours:
-            planned = beside_users_card(planned, checksums.get(CARD))
+    ours = {name for name, entry in listed.items() if checksums.get(name) == entry["xxh128"]}
+    if CARD in planned and os.path.lexists(output / CARD) and CARD not in ours:
+        planned = beside_users_card(planned, checksums.get(CARD))
 
-        kept = {name for name in ours & planned.keys() if listed[name]["made_from"] == planned[name].made_from}
-        advance(sum(planned[name].size for name in kept))
-        files = {name: listed[name] if name in kept else {} for name in planned}
-        if previous != record | {"files": files}:
-            with drafting(output) as draft:
-                new = [name for name in planned if name not in kept]
-                written = threads.map(lambda name: write(draft / name, planned[name], advance), new)
-                files |= zip(new, written, strict=True)
-                write(draft / MANIFEST, from_json(record | {"files": files}), advance)
+    kept = {name for name in ours & planned.keys() if listed[name]["made_from"] == planned[name].made_from}
+    files = {name: listed[name] if name in kept else {} for name in planned}
+    if previous != record | {"files": files}:
+        new = [name for name in planned if name not in kept]
+        # After an error the threads are stopped, then waited for, and only then is the draft removed.
+        with (
+            drafting(output) as draft,
+            writers() as threads,
+            progress(sum(planned[name].size for name in new)) as advance,
+        ):
+            written = threads.map(lambda name: write(draft / name, planned[name], advance), new)
+            files |= zip(new, written, strict=True)
+            write(draft / MANIFEST, from_json(record | {"files": files}), advance)
 
-                ours |= {name for name in new if checksums.get(name) == files[name]["xxh128"]}
-                changed = checksums.keys() & listed.keys() - ours - {CARD}
-                for name in sorted({*new} - ours - changed):
-                    require_free(output, name)
-                for name in changed:
-                    set_aside(output / name)
-                outdated = [*sorted(ours - kept), *[REPORT] * has_our_report(output)]
-                # The manifest comes first, so that it lists whatever of ours a kill can leave.
-                update(output, outdated, draft, [MANIFEST, *new])
+            ours |= {name for name in new if checksums.get(name) == files[name]["xxh128"]}
+            changed = checksums.keys() & listed.keys() - ours - {CARD}
+            for name in sorted({*new} - ours - changed):
+                require_free(output, name)
+            for name in changed:
+                set_aside(output / name)
+            outdated = [*sorted(ours - kept), *[REPORT] * has_our_report(output)]
+            # The manifest comes first, so that it lists whatever of ours a kill can leave.
+            update(output, outdated, draft, [MANIFEST, *new])
     listing = [{"path": str(output / name), **entry} for name, entry in files.items()]
     return pa.Table.from_pylist(listing).select(["path", "bytes", "xxh128"])
+
+
+def writers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(cores(), MOST_WRITERS))
 
 
 def beside_users_card(planned: Mapping[str, Planned], checksum: str | None) -> Mapping[str, Planned]:
