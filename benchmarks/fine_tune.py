@@ -1,105 +1,120 @@
-"""`python -m benchmarks.fine_tune FOLDER [HOME]`: does a small retriever learn more from mined or random negatives?
+"""`python -m benchmarks.fine_tune PAIRS SPLIT [HOME]`: what does a retriever gain from each part of the recipe?
 
-A quarter of the pages is held out, with their queries, as a benchmark of the build. Both arms train on the same rows
-for the same steps. HOME keeps the builds' cache.
+Three builds hold out the same documents. Every arm trains the student for the same steps, under five seeds, and is
+scored on people's questions against all pages of SPLIT. Choose on `validation`, and run `test` once.
 """
 
-import csv
+import random
 import sys
-import tempfile
+from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-import torch
-from sentence_transformers import SentenceTransformer, SentenceTransformerTrainer, SentenceTransformerTrainingArguments
-from sentence_transformers.sentence_transformer.evaluation import InformationRetrievalEvaluator
-from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss
+import pytrec_eval
+from torch import nn
 
-from benchmarks.project import collections, database, dbt
-from python_steps.pages.locations import locations, page_loader
-from python_steps.runtime.hardware import fast_dtype
-from vdrforge.trainers import for_sentence_transformers
+from benchmarks.project import ROOT, collections, database, dbt
+from benchmarks.student import Budget, Row, encode, search, train, untrained_head
+from python_steps.settings import Settings
 
-STUDENT, TOKENS, NEGATIVES, SEEDS = "sentence-transformers/all-MiniLM-L6-v2", 128, 2, (0, 1, 2)
-HELD_OUT = """
-    select query, page_id, positive_text from train_pairs
-    where page_id < '4' and positive_text <> '' order by row_idx
+SETTINGS: dict[str, Any] = {"model_set": "cpu", "splits": {"validation": 0.2, "test": 0.3}}
+JUDGE, SEEDS = "cross-encoder/ms-marco-MiniLM-L6-v2", range(5)
+ROWS = """
+    select query, pairs.page_id, coalesce(list(mined.page_id order by candidate_rank) filter (search = $layout), [])
+    from train_pairs as pairs left join chosen_negatives as mined using (pair_id)
+    where written_by = $written_by group by row_idx, query, pairs.page_id order by row_idx
+"""
+QUESTIONS = """
+    select query, positive_page_ids, family from eval_queries where split = ? and written_by = 'source' order by id
 """
 
+Arm = Callable[[int], list[Row]]  # its rows under a seed
 
-def hold_out(home: Path, folders: list[Path]) -> InformationRetrievalEvaluator:
-    """Builds the training set without the held-out pairs, and returns their evaluation."""
-    dbt(home, "build", data=folders, model_set="cpu", layouts=["published"])
+
+def fetch(home: Path, query: str, parameters: Any = None) -> list[Any]:
     with database(home) as tables:
-        pairs = tables.sql(HELD_OUT).fetchall()
-    (test := home / "held out").mkdir(exist_ok=True)
-    with (test / "pairs.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([["query", "file"], *([query, f"{page_id}.png"] for query, page_id, _ in pairs)])
-    with page_loader(bytes) as load, database(home) as tables:
-        for page_id, location in locations(tables.sql("from pages where page_id < '4'").to_arrow_table()).items():
-            (test / f"{page_id}.png").write_bytes(load([location])[0])
-    dbt(home, "build", data=folders, benchmarks=[test], model_set="cpu", layouts=["published"])
-
-    relevant: dict[str, set[str]] = {}
-    for query, page_id, _ in pairs:
-        relevant.setdefault(query, set()).add(page_id)
-    corpus = {page_id: text for _, page_id, text in pairs}
-    print(f"Held out: {len(relevant)} queries on {len(corpus)} pages.")
-    return InformationRetrievalEvaluator({query: query for query in relevant}, corpus, relevant, write_csv=False)
+        return tables.execute(query, parameters).fetchall()
 
 
-def with_random_negatives(output: Path, folder: Path, seed: int) -> Path:
-    """The same rows, each with as many negatives, drawn from all other pages that have text."""
-    (folder / "dataset").symlink_to(output / "dataset")
-    with database(output.parents[1]) as tables:
-        page_ids, texts = (
-            tables.sql("select page_id, positive_text from train_pairs order by row_idx").fetchnumpy().values()
+def build(home: Path, **settings: Any) -> None:
+    dbt(home, "build", "--select", "+train_pairs", "+chosen_negatives", "+eval_counts", **SETTINGS, **settings)
+
+
+def built_rows(home: Path, layout: str = "corpus", written_by: str = "source") -> Arm:
+    rows = [Row(*row) for row in fetch(home, ROWS, {"layout": layout, "written_by": written_by})]
+    return lambda _: rows
+
+
+def with_random_negatives(mined: Arm, page_ids: list[str]) -> Arm:
+    """The same rows, each with as many negatives, drawn from all other training pages."""
+
+    def drawn(seed: int) -> list[Row]:
+        lot = random.Random(seed)
+        others = ([page for page in page_ids if page != row.positive] for row in mined(seed))
+        return [row._replace(negatives=lot.sample(next(others), len(row.negatives))) for row in mined(seed)]
+
+    return drawn
+
+
+def build_arms(home: Path, root: Path) -> dict[str, Arm]:
+    folders = [{"path": folder, "root": root} for folder in collections(root)]
+    pdfs = [entry | {"files": "*.pdf"} for entry in folders if any(entry["path"].glob("*.pdf"))]
+    build(home, data=[*folders, *pdfs], layouts=["corpus"])
+    written = built_rows(home, written_by="model")
+    build(home, data=folders, layouts=["corpus"], judge=JUDGE, judge_depth=4)
+    judged = built_rows(home)
+    build(home, data=folders)
+    page_ids = [page_id for (page_id,) in fetch(home, "select page_id from page_texts where text <> '' order by all")]
+    return {
+        "written queries alone": written,
+        "random negatives": with_random_negatives(built_rows(home), page_ids),
+        "published negatives": built_rows(home, "published"),
+        "negatives from all pages": built_rows(home),
+        "the same, with a judge": judged,
+    }
+
+
+def paired(differences: np.ndarray, families: list[str]) -> str:
+    """The mean of [seeds, queries] with a 95% interval, from resampling both the seeds and the documents."""
+    _, family_of = np.unique(families, return_inverse=True)
+    sums, sizes = np.array([np.bincount(family_of, run) for run in differences]), np.bincount(family_of)
+    rng = np.random.default_rng(0)
+    seeds, documents = (rng.multinomial(count, np.full(count, 1 / count), 10_000) for count in sums.shape)
+    low, high = np.quantile(((seeds @ sums) * documents).sum(1) / (documents @ sizes) / len(sums), [0.025, 0.975])
+    return f"{differences.mean():+.3f} ({low:+.3f} to {high:+.3f})"
+
+
+def main(folder: Path, split: str, home: Path) -> None:
+    arms = build_arms(home, folder.absolute())
+    queries, positives, families = map(list, zip(*fetch(home, QUESTIONS, [split]), strict=True))
+    training = dict(fetch(home, "select page_id, text from page_texts order by all"))
+    corpus = dict(fetch(home, "select page_id, text from eval_pages where split = ? order by all", [split]))
+    with database(home) as tables:
+        settings = Settings.from_table(tables.table("settings").to_arrow_table())
+    tokens = encode(settings, training | corpus, [*queries, *(row.query for arm in arms.values() for row in arm(0))])
+    relevant = {query: dict.fromkeys(pages, 1) for query, pages in zip(queries, positives, strict=True)}
+
+    def ndcg(head: nn.Module) -> list[float]:
+        scores = pytrec_eval.RelevanceEvaluator(relevant, {"ndcg_cut.10"}).evaluate(
+            search(head, tokens, queries, corpus)
         )
-    rng, mined = np.random.default_rng(seed), pq.read_table(output / "hard_negatives.parquet").to_pylist()
-    for page_id, row in zip(page_ids, mined, strict=True):
-        others = np.flatnonzero((page_ids != page_id) & (texts != ""))
-        row["neg_row_idxs"] = rng.choice(others, len(row["neg_row_idxs"]), replace=False).tolist()
-    pq.write_table(pa.Table.from_pylist(mined), folder / "hard_negatives.parquet")
-    return folder
+        return [scores[query]["ndcg_cut_10"] for query in queries]
 
-
-def student(output: Path | None = None, seed: int = 0) -> SentenceTransformer:
-    model = SentenceTransformer(STUDENT)
-    model.max_seq_length = TOKENS
-    if output:
-        with tempfile.TemporaryDirectory() as scratch:
-            budget = {"num_train_epochs": 1, "per_device_train_batch_size": 16, "learning_rate": 5e-5}
-            arguments = SentenceTransformerTrainingArguments(
-                scratch,
-                seed=seed,
-                bf16=fast_dtype() == torch.bfloat16,
-                use_cpu=model.device.type == "cpu",
-                save_strategy="no",
-                report_to="none",
-                **budget,  # type: ignore[arg-type]
-            )
-            rows = for_sentence_transformers(output, NEGATIVES, pages="positive_text")
-            SentenceTransformerTrainer(model, arguments, rows, loss=MultipleNegativesRankingLoss(model)).train()
-    return model
-
-
-def main(folder: Path, home: Path) -> None:
-    evaluator, output = hold_out(home, collections(folder)), home / "custom" / "output"
-
-    def ndcg(model: SentenceTransformer) -> float:
-        return evaluator(model)["cosine_ndcg@10"]
-
-    scores = {"untrained": [ndcg(student())], "mined": [ndcg(student(output, seed)) for seed in SEEDS], "random": []}
-    for seed in SEEDS:
-        with tempfile.TemporaryDirectory() as scratch:
-            scores["random"].append(ndcg(student(with_random_negatives(output, Path(scratch), seed), seed)))
-    print(f"nDCG@10 after one epoch on {len(for_sentence_transformers(output, NEGATIVES))} rows")
-    for arm, values in scores.items():
-        print(f"{arm:<10} {np.mean(values):.3f}  ({', '.join(f'{value:.3f}' for value in values)})")
+    start = untrained_head(tokens.pages[page_id] for page_id in training if page_id in tokens.pages)
+    untrained = np.array([ndcg(nn.Identity())])
+    print(f"{split}: {len(queries)} questions on {len(set(families))} documents, {len(corpus)} pages")
+    print(f"Untrained: {untrained.mean():.3f}. With the head from which training starts: {np.mean(ndcg(start)):.3f}")
+    scores = {
+        name: np.array([ndcg(train(deepcopy(start), tokens, arm(seed), Budget(), seed)) for seed in SEEDS])
+        for name, arm in arms.items()
+    }
+    print("Arm | Rows | nDCG@10 | Seeds | Against untrained | Against random negatives")
+    for name, runs in scores.items():
+        gains = (paired(runs - other, families) for other in (untrained, scores["random negatives"]))
+        print(name, len(arms[name](0)), f"{runs.mean():.3f}", runs.mean(1).round(3), *gains, sep=" | ")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else temporary).absolute())
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]).absolute() if sys.argv[3:] else ROOT / "build" / "tune")
