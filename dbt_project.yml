@@ -4,11 +4,14 @@ require-dbt-version: ">=1.11.0"
 
 flags:
   send_anonymous_usage_stats: false
+  log_level: warn # the build tells what matters. `--log-level info` adds dbt's line for each model
   indirect_selection: buildable # or `--select +train_pairs` would also run tests that read later tables
 
 on-run-start:
   - "{{ stop_on_ignored_flags() }}"
   - "{{ create_build_log() }}"
+
+on-run-end: "{{ print_ending(results) }}"
 
 models:
   +post-hook: "{{ log_build() }}"
@@ -64,6 +67,7 @@ vars:
       query_instructions: null
       query_checks: written
       filters: []
+      corrections: null
       splits: null
       evaluate: []
       layouts: [published, corpus]

@@ -1,6 +1,6 @@
 {# One row per page of `pages` that shows writing for which it has no text, with the lines that its text layer does
-   give. `gathered` holds those pages once OCR can read them. #}
-{% macro pages_to_ocr(pages, gathered) -%}
+   give. `gathered` holds those pages once OCR can read them, and `file_pages` what rendering found. #}
+{% macro pages_to_ocr(pages, gathered, file_pages=none) -%}
     with measured as (
         select
             pages.page_id,
@@ -12,8 +12,8 @@
             file_pages.is_scan,
             length(regexp_replace(pages.text_layer, '[^\p{L}\p{N}]', '', 'g')) as layer_letters
         from {{ pages }} as pages
-        semi join {{ gathered }} using (page_id)
-        left join {{ ref('file_pages') }} as file_pages using (page_id, path, file_row)
+        semi join {{ gathered }} as gathered using (page_id)
+        left join {{ file_pages or ref('file_pages') }} as file_pages using (page_id, path, file_row)
         where {{ setting('ocr') }} and pages.source_text is null
     )
 

@@ -45,3 +45,8 @@
 {% macro main_layout() -%}
     if({{ writes('corpus') }}, 'corpus', 'published')
 {%- endmacro %}
+
+{# Whether this command builds the forecast, and stops there. #}
+{% macro is_forecast() -%}
+    {{ 'model.vdrforge.forecast' in selected_resources and 'model.vdrforge.source_files' not in selected_resources }}
+{%- endmacro %}

@@ -68,7 +68,7 @@
 
 {# What this command has read counts as current, so that a file which is touched cannot fail a long build. #}
 {% macro changed_input() %}
-    {% for reader in ['source_files', 'source_rows', 'named_files'] %}
+    {% for reader in ['source_files', 'source_rows', 'named_files', 'corrections'] %}
         {% set id = 'model.vdrforge.' ~ reader %}
         {% set changed %}
             select path

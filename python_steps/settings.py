@@ -104,6 +104,7 @@ class Settings(Strict):
     query_checks: Literal["written", "all"]
 
     filters: Names
+    corrections: str | None
     splits: Annotated[dict[Literal["validation", "test"], HeldOutShare], Field(min_length=1)] | None
     evaluate: Annotated[list[Evaluated], AsList]
     layouts: Annotated[list[Literal["published", "corpus"]], AsList, Field(min_length=1)]

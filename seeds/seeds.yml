@@ -9,6 +9,7 @@ seeds:
       - {name: priority, description: "Of duplicate pairs, the one from the lowest number survives."}
       - {name: sample_name, description: "The sample that its pairs compete for: `clustered` or `multilingual`."}
       - {name: published_rows, description: "Its rows in VDR Train 500k, for `source_weights: published`."}
+      - {name: gigabytes, description: "Its rough size. The forecast scales `all_pages` and `all_pairs` by the part that is read."}
       - {name: files, description: "The training files. No other file of the repository is fetched or read."}
       - {name: read_columns, description: "The columns that each file must have, separated by spaces."}
       - name: corpus_columns
@@ -36,4 +37,10 @@ seeds:
   - name: outcomes
     description: >
       One row per outcome of vdrforge's own, with the `stage` at which it is decided. The user's filters are stage 2.
-      docs/tables.md explains each.
+      The report and docs/tables.md both give its `meaning`, and the latter what the pair's `detail` holds.
+
+  - name: forecast_steps
+    description: One row per step that the forecast lists, with the `role` of its model and its folder in the cache.
+    columns:
+      - {name: bytes_each, description: "The least disk that an item is taken to need, where no sample was measured."}
+      - {name: tokens_each, description: "A request's prompt and reply. Gemma 4 takes 1,120 tokens for a page."}

@@ -1,4 +1,4 @@
-{% for mart, is_written in {'hard_negatives': 'true', 'corpus_negatives': writes('corpus')}.items() %}
+{% for mart, is_written in {'hard_negatives': writes('published'), 'corpus_negatives': writes('corpus')}.items() %}
     select coalesce(train_pairs.row_idx, mined.query_row_idx) as row_idx
     from {{ ref('train_pairs') }} as train_pairs
     full join {{ ref(mart) }} as mined on train_pairs.row_idx = mined.query_row_idx

@@ -18,16 +18,24 @@ exported as (
     select page_id from {{ ref('corpus_pages') }}
 ),
 
+asked as (
+    select
+        true as is_training,
+        query
+    from {{ ref('train_pairs') }}
+    where {{ setting('splits') }} is not null
+    union all
+    select
+        false as is_training,
+        query
+    from {{ ref('eval_queries') }}
+),
+
 queries as (
     select
-        split is null as is_training,
-        query,
+        *,
         {{ normalize('query') }} as normalized_query
-    from (
-        select query from {{ ref('train_pairs') }} where {{ setting('splits') }} is not null
-        union all by name
-        select split, query from {{ ref('eval_queries') }}
-    ) as asked
+    from asked
 )
 
 select page_id as leak

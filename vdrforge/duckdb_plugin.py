@@ -8,6 +8,7 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
+from dbt.adapters.duckdb.environments.local import LocalEnvironment
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
@@ -45,6 +46,23 @@ def sql_resources(config: dict[str, Any]) -> dict[str, Any]:
     if not named["memory_limit"]:
         memory = int(memory / DUCKDB_MEMORY_SHARE * MEMORY_SHARE)
     return {"memory_limit": f"{memory}B", "threads": named["threads"] or min(threads, max(memory // THREAD_BYTES, 1))}
+
+
+def without_our_tracebacks(submit: Callable[..., Any]) -> Callable[..., Any]:
+    """dbt-duckdb puts a traceback before any error of a Python model, and has no setting for it."""
+
+    def submit_plainly(*arguments: Any) -> Any:
+        try:
+            return submit(*arguments)
+        except DbtRuntimeError as error:
+            if isinstance(error.__context__, BuildError):
+                raise DbtRuntimeError(str(error.__context__)) from None
+            raise
+
+    return submit_plainly
+
+
+LocalEnvironment.submit_python_job = without_our_tracebacks(LocalEnvironment.submit_python_job)
 
 
 class Plugin(BasePlugin):

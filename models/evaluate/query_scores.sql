@@ -45,7 +45,7 @@ select
     queries.* exclude (positive_page_ids), -- noqa: RF02
     len(queries.positive_page_ids) as positives,
     hits.best_rank,
-    coalesce(hits.gain, 0) / list_sum(list_transform(range(least(positives, 10)), lambda place: 1 / log2(place + 2)))
+    coalesce(hits.gain, 0) / list_sum(list_transform(range(least(positives, 10)), lambda step: 1 / log2(step + 2)))
         as ndcg_at_10,
     if(hits.best_rank = 1, 1, 0) / positives as recall_at_1,
     coalesce(hits.in_top_ten, 0) / positives as recall_at_10

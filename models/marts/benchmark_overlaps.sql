@@ -1,6 +1,4 @@
--- One row per benchmark that has pages, with the rows that are on other pages of its documents. The build prints them.
-{{ config(post_hook='{{ print_messages() }}') }}
-
+-- One row per benchmark that has pages, with the rows that are on other pages of its documents.
 with benchmark_places as (
     select
         {{ benchmark_name('source_dataset') }} as benchmark,

@@ -6,7 +6,7 @@ with pool as (
 dropped_pairs as (
     select * from {{ ref('dropped_pairs') }}
     union all
-    select * from {{ ref('unanswered_pairs') }}
+    select * from {{ ref('rejected_pairs') }}
 ),
 
 translations as (

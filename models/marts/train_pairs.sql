@@ -1,7 +1,7 @@
 -- One row per exported row, in a stable shuffled order. Only here do rows get their numbers.
 with pairs as (
     select selected_pairs.* from {{ ref('selected_pairs') }} as selected_pairs
-    anti join {{ ref('unanswered_pairs') }} using (pair_id)
+    anti join {{ ref('rejected_pairs') }} using (pair_id)
 ),
 
 page_texts as (

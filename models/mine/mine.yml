@@ -16,6 +16,8 @@ models:
     description: One row per search and pair, with the retrieved pages that may answer it or repeat a better one.
   - name: allowed_candidates
     description: One row per search, pair and retrieved page that may be its negative, whatever its score.
+  - name: unsearchable_pages
+    description: One row per page without text, if the retriever reads only text.
   - name: hard_candidates
     description: One row per search, pair and best such page below the positive, for the judge or as a negative.
   - name: chosen_negatives
@@ -66,6 +68,8 @@ unit_tests:
         rows: [{negatives: 2, margin: 0.1}]
       - input: ref('selected_pages')
         rows: [{page_key: 2, page_id: p}, {page_key: 3, page_id: q}, {page_key: 4, page_id: r}, {page_key: 5, page_id: s}]
+      - input: ref('marked_pages')
+        rows: [{pair_id: b, page_key: 4}]
       - input: ref('allowed_candidates')
         format: csv
         rows: |
@@ -76,6 +80,7 @@ unit_tests:
           a,10,4,5,7
           b,-10,1,2,-10.5
           b,-10,2,3,-11.5
+          b,-10,3,4,-12
           c,,1,2,1
     expect:
       rows:
@@ -90,7 +95,11 @@ unit_tests:
         rows: [{negatives: 1}]
       - input: ref('selected_pairs')
         rows: [{pair_id: a, page_id: p}, {pair_id: dropped, page_id: orphan}]
-      - input: ref('unanswered_pairs')
+      - input: ref('marked_pages')
+        rows: [{pair_id: a, page_id: marked}]
+      - input: ref('rejection_faults')
+        rows: []
+      - input: ref('rejected_pairs')
         rows: [{pair_id: dropped, outcome: page_does_not_answer}]
       - input: ref('own_document_pages')
         rows: [{page_id: orphan}]
@@ -105,6 +114,7 @@ unit_tests:
           published,a,answering,1
           published,a,orphan,2
           published,a,unread,3
+          corpus,a,marked,1
           corpus,a,orphan,2
           corpus,a,unread,3
           corpus,dropped,p,1

@@ -10,4 +10,4 @@ select
 from {{ ref('selected_pages') }} as pages
 inner join {{ ref('page_texts') }} as page_texts using (page_id)
 cross join (values ('published'), ('corpus')) as searches (search)
-where if(searches.search = 'published', pages.is_positive, {{ writes('corpus') }})
+where if(searches.search = 'published', pages.is_positive and {{ writes('published') }}, {{ writes('corpus') }})

@@ -20,6 +20,10 @@ files as (
         source_file as path
     from {{ ref('named_files') }}
     union
+    select
+        'corrections' as reader,
+        {{ setting('corrections') }} as path
+    union
     -- A new document shows as a change of the folder that it lies in.
     select
         'source_files' as reader,

@@ -1,12 +1,5 @@
 # One reader serves the published sources, the user's data and the benchmarks. `role` is `training` or `benchmark`.
 models:
-  - name: demo_repos
-    description: One row per repository that the demo generated a stand-in for. Empty unless `demo_data` is set.
-  - name: file_sets
-    description: >
-      One row per set of files to read. `content` says what they hold: a published source's `pairs` or the `corpus` that
-      these point into, ViDoRe's `benchmark_queries` or `benchmark_pages`, `own_pairs`, `own_documents` without pairs,
-      or an `own_benchmark`.
   - name: source_files
     description: One row per such file, fetched and checked for its columns. An own benchmark's has one per image column.
   - name: source_rows
@@ -30,3 +23,7 @@ models:
     description: One row per such page, with its `page_id` or its defect and, for a PDF, its text layer.
   - name: input_files
     description: One row per file or folder on disk that the tables were made from. If one changes, they are stale.
+  - name: corrections
+    description: One row per entry of the `corrections` file, as it was typed but for case and spaces.
+  - name: correction_faults
+    description: One row for the first such entry that is unclear. It stops the build.

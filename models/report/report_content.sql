@@ -1,11 +1,6 @@
--- One row: each section of the report as a list, sorted by its columns from the left.
+-- One row: each section of the report as a list.
 -- depends_on: {{ ref('export') }}
-{% set sections = [
-    'funnel', 'evaluation', 'changes', 'targets', 'map', 'scores', 'margins', 'examples', 'leaks', 'translations'
-] %}
-
-select
-    {% for section in sections %}
-        (select list(item order by item) from {{ ref('report_' ~ section) }} as item) -- noqa: AL05
-            as {{ section }}{% if not loop.last %},{% endif %}
-    {% endfor %}
+{{ report_content([
+    'findings', 'report_examples', 'corrections', 'report_funnel', 'report_evaluation', 'report_changes',
+    'report_targets', 'report_map', 'report_scores', 'report_margins', 'report_leaks', 'report_translations',
+]) }}

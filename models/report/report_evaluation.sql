@@ -1,6 +1,4 @@
--- One row per evaluated model, split and kind of author, with its scores over all sources. The build prints them.
-{{ config(post_hook='{{ print_messages() }}') }}
-
+-- One row per evaluated model, split and kind of author, with its scores over all sources.
 with means as (
     select
         split,
@@ -20,8 +18,8 @@ select
     differences.* exclude (model, split, written_by, queries), -- noqa: RF02
     concat(
         format(
-            '{}, {} {} queries: {}. {} has nDCG@10 {:.3f}',
-            split, means.query_count, if(written_by = 'model', 'written', 'given'), models.place, model, means.ndcg_at_10
+            '{}, {} {} queries: {} has nDCG@10 {:.3f}',
+            split, means.query_count, if(written_by = 'model', 'written', 'given'), model, means.ndcg_at_10
         ),
         format(', {:+.3f}', differences.difference),
         format(' (95%: {:+.3f} to {:+.3f})', differences.low, differences.high),

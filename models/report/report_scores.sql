@@ -1,17 +1,10 @@
 -- One row per source, its translations included: how its positives rank, and a sample of its scores.
-with mined as (
-    select * from {{ ref('hard_negatives') }}
-    where {{ main_layout() }} = 'published'
-    union all by name
-    select * from {{ ref('corpus_negatives') }}
-),
-
-scored as (
+with scored as (
     select
         {{ untranslated('train_pairs.source_dataset') }} as source_dataset,
         mined.*
     from {{ ref('train_pairs') }} as train_pairs
-    inner join mined on train_pairs.row_idx = mined.query_row_idx
+    inner join {{ ref('row_rankings') }} as mined on train_pairs.row_idx = mined.query_row_idx
 )
 
 select

@@ -12,3 +12,10 @@ models:
     description: One row per source of this build, with its priority among duplicates and its licence.
     columns:
       - {name: source_dataset, data_tests: [unique]}
+  - name: demo_repos
+    description: One row per repository that the demo generated a stand-in for. Empty unless `demo_data` is set.
+  - name: file_sets
+    description: >
+      One row per set of files to read. `content` says what they hold: a published source's `pairs` or the `corpus` that
+      these point into, ViDoRe's `benchmark_queries` or `benchmark_pages`, `own_pairs`, `own_documents` without pairs,
+      or an `own_benchmark`.

@@ -1,9 +1,9 @@
 -- One row per own document, with its split. Documents that are tied, directly or through others, form one family.
-with recursive documents as (
+with recursive documents as ( -- noqa: PRS
     select * from {{ ref('document_contents') }}
 ),
 
-families (contents, family) using key (contents) as ( -- noqa: PRS
+families (contents, family) using key (contents) as (
     select distinct contents, contents from documents
     union all
     select ties.other_contents, min(families.family)

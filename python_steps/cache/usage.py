@@ -1,4 +1,4 @@
-"""What the cache holds, for `vdrforge cache`."""
+"""What the cache holds, for `vdrforge cache` and the forecast."""
 
 import json
 import time
@@ -35,6 +35,14 @@ def describe(folder: Path) -> Entry:
         schema = pa.ipc.open_stream(mapped(next(folder.glob("*.arrow")))).schema
         model = json.loads(schema.metadata[SIGNATURE_KEY]).get("model", "")
     return Entry(folder, size, (time.time() - folder.stat().st_mtime) / 86_400, model)
+
+
+def count_results(folder: Path) -> int:
+    count = 0
+    for path in folder.glob("*.arrow"):
+        with suppress(StopIteration, OSError, pa.ArrowException):  # a damaged chunk holds none
+            count += len(pa.ipc.open_stream(mapped(path)).read_next_batch())
+    return count
 
 
 def drafts(cache: Path) -> list[Path]:

@@ -10,15 +10,14 @@ from python_steps.demo.benchmarks import write_vidore
 from python_steps.demo.files import Rows
 from python_steps.demo.pages import Author
 from python_steps.runtime.folders import replacing
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 SCHEMA = pa.schema({"repo": pa.string(), "folder": pa.string()})
 
 
+@needs("settings", SCHEMA)
 def write_demo_repos(settings: Settings, vidore_repos: pa.Table) -> pa.Table:
-    if not settings.demo_data:
-        return SCHEMA.empty_table()
-
     benchmarks = sorted(vidore_repos.to_pylist(), key=lambda repo: (repo["version"], repo["repo"]))
     version = digest(benchmarks, [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))])
     root = settings.folder / "sources"

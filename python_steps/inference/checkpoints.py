@@ -3,6 +3,7 @@
 import glob
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -112,6 +113,15 @@ class Checkpoint:
         files = get_cached_repo_tree(self.name, revision=self.descriptions.name)
         return sum(file.size for file in files if file.path.endswith(".safetensors") and "/" not in file.path)
 
+    def missing_bytes(self) -> int:
+        """Of its weights, what is yet to be downloaded."""
+        from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+        present = sum(path.stat().st_size for path in self.descriptions.glob("*.safetensors"))
+        with suppress(CachedRepoTreeNotFoundError):  # offline, where nothing is downloaded
+            return max(self.weight_bytes() - present, 0)
+        return 0
+
     def fetch_essentials(self) -> None:
         if self.is_folder:
             return
@@ -125,7 +135,10 @@ class Checkpoint:
 
     def through(self, loader: Callable[[], Result]) -> Result:
         """The result of a library's loader, which may download more of the model's files."""
+        from transformers.utils import logging
+
         self.fetch_essentials()
+        logging.set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
         return loader() if self.is_folder else self.ask_hub(loader)
 
     def load(self, kind: Any, **options: Any) -> Any:

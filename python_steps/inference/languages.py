@@ -10,9 +10,11 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from python_steps.cache import Row, SavedResults, Worker, digest, fill
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 COLUMNS = {"detected_lang": pa.string(), "lang_fit": pa.float32()}
+SCHEMA = pa.schema({"text": pa.string(), "lang": pa.string(), **COLUMNS})
 WORD = re.compile(r"[^\s!-@\[-`{-~‘’“”«»¿¡]+")  # noqa: RUF001
 LINGUA_CODES = {"no": "nb", "fil": "tl"}
 
@@ -31,12 +33,12 @@ def detect_languages(cache: Path, attempts: list[Attempt]) -> list[Row]:
     return [saved.row(digest(*attempt)) for attempt in attempts]
 
 
+@needs("texts", SCHEMA)
 def languages_of(settings: Settings, texts: pa.Table) -> pa.Table:
     """For each distinct `text` and `lang` of `texts`, the language that it is really in."""
     asked = texts.select(["text", "lang"]).group_by(["text", "lang"]).aggregate([]).to_pylist()
     found = detect_languages(settings.cache, [Attempt("", **row) for row in asked])
-    schema = pa.schema({"text": pa.string(), "lang": pa.string(), **COLUMNS})
-    return pa.Table.from_pylist([row | detected for row, detected in zip(asked, found, strict=True)], schema)
+    return pa.Table.from_pylist([row | detected for row, detected in zip(asked, found, strict=True)], SCHEMA)
 
 
 def new_words(attempt: Attempt) -> str:

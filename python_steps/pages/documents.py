@@ -154,11 +154,15 @@ def renderer(dpi: int) -> AbstractContextManager[Worker]:
     return nullcontext(Worker(compute, 8 * PAGES_PER_TASK * cores()))
 
 
-def render_pages(cache: Path, pages: Mapping[str, DocumentPage], dpi: int) -> SavedResults:
+def rendered_pages(cache: Path, dpi: int) -> SavedResults:
     libraries = ["opencv-python-headless", "rapidocr", "onnxruntime", "pyspellchecker", "regex"]
     signature = {"version": VERSION, "dpi": dpi, "longest_side": LONGEST_RENDERED_SIDE, "pdfium": PDFIUM}
     signature |= {"fonts": installed_fonts(), **facts.SIGNATURE, **signature_of([pdf, ocr], libraries)}
-    saved = SavedResults(cache, "pdf_pages", signature, COLUMNS)
+    return SavedResults(cache, "pdf_pages", signature, COLUMNS)
+
+
+def render_pages(cache: Path, pages: Mapping[str, DocumentPage], dpi: int) -> SavedResults:
+    saved = rendered_pages(cache, dpi)
     in_order = dict(sorted(pages.items(), key=lambda item: item[1]))
     fill(saved, in_order, partial(renderer, dpi), "Rendering PDFs", "pages", "cpus")
     return saved

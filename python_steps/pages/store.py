@@ -14,6 +14,7 @@ from python_steps.pages.bare import for_export
 from python_steps.pages.images import DECODING, decode
 from python_steps.pages.locations import locations, page_loader
 from python_steps.runtime.hardware import cores
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 SIGNATURE = {"format": 3, **DECODING}  # raise the format when `for_export` gives other bytes
@@ -36,6 +37,7 @@ def gatherer() -> Iterator[Worker]:
         yield Worker(list, 32, load)
 
 
+@needs("pages", pa.schema({"page_id": pa.string(), "image_bytes": pa.int64()}))
 def gather_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     """Copy each page into the store, and return its size there."""
     store, wanted = page_store(settings.cache), locations(pages)

@@ -12,13 +12,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.timings import timed
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+Step = TypeVar("Step", bound=Callable[..., object])
 
 RESULT = "result.parquet"
 INPUTS = "inputs"
@@ -34,15 +37,29 @@ NO_TELEMETRY = {
 }
 
 # Or glibc hands each large tensor back to the system, and a model spends a sixth of its time on page faults.
-STEP_ENVIRONMENT = NO_TELEMETRY | {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+STEP_ENVIRONMENT = NO_TELEMETRY | ALLOCATOR
 
 WAITING: list["Child"] = []
+
+
+def needs(table: str, result: "pa.Schema") -> Callable[[Step], Step]:
+    """Marks a step that is not started while its input `table` is empty. Its model is then an empty `result`."""
+
+    def mark(step: Step) -> Step:
+        vars(step)["needs"] = table, result
+        return step
+
+    return mark
 
 
 def run_step(
     session: "DuckDBPyConnection", step: Callable[..., object], **tables: "DuckDBPyRelation"
 ) -> "DuckDBPyRelation":
     """Call `step` with each relation as the Arrow table, `Stream` or `Settings` that it takes."""
+    if (need := vars(step).get("needs")) and not tables[need[0]].select("1").limit(1).fetchall():
+        return session.from_arrow(need[1].empty_table())
+
     [(database,)] = session.sql(
         "select path from duckdb_databases() where database_name = current_database()"
     ).fetchall()

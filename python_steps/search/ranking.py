@@ -28,6 +28,7 @@ SCHEMA = pa.schema(
         "scores": SCORES,
     }
 )
+LABELLED = SCHEMA.append(pa.field("search", pa.string()))
 BATCH_ROWS = 16_384
 SECONDS_PER_PASS = 40
 GPU_RATE, CORE_RATES = 2.5e14, {2: 3.5e11, 4: 8e10}  # operations per second, a core's by the bytes of a number
@@ -158,4 +159,4 @@ def labelled(rankings: Iterable[tuple[str, pa.RecordBatchReader]]) -> pa.RecordB
     batches = (
         batch.append_column("search", pa.repeat(search, len(batch))) for search, ranked in rankings for batch in ranked
     )
-    return pa.RecordBatchReader.from_batches(SCHEMA.append(pa.field("search", pa.string())), batches)
+    return pa.RecordBatchReader.from_batches(LABELLED, batches)

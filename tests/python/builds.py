@@ -76,6 +76,13 @@ class Build:
     def artifact(self, name):
         return json.loads((self.artifacts / name).read_text())
 
+    def statuses(self):
+        """How each node of the last command ended."""
+        results = self.artifact("run_results.json")["results"]
+        return {
+            node["unique_id"].split(".")[2]: node["status"] for node in results if "on-run" not in node["unique_id"]
+        }
+
     @property
     def artifacts(self):
         return self.home / "dbt"
@@ -95,6 +102,6 @@ class Build:
         return pq.read_table(self.output / "hard_negatives.parquet").to_pylist()
 
     def exported_files(self):
-        """All but the report, which holds times."""
-        paths = [path for path in self.output.rglob("*.*") if path.name != "report.html"]
+        """All but the report, which holds times, and its pages."""
+        paths = [path for path in self.output.rglob("*.*") if not str(path).startswith(str(self.output / "report"))]
         return {path.relative_to(self.output): path.read_bytes() for path in paths}

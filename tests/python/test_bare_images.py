@@ -13,7 +13,7 @@ from test_pages import png_of, saved
 from python_steps.pages.bare import for_export
 from python_steps.pages.facts import examine
 from python_steps.pages.images import decode
-from python_steps.steps.report.thumbnails import thumbnail
+from python_steps.steps.report.page_files import picture
 
 SECRET = b"/home/ada/passport"
 PAGE, OTHER = (Image.fromarray(np.random.default_rng(seed).integers(0, 256, (40, 60, 3), np.uint8)) for seed in (0, 1))
@@ -94,8 +94,8 @@ def test_a_damaged_colour_profile_is_ignored():
     assert for_export(saved(PAGE, icc_profile=SECRET)) == saved(PAGE)
 
 
-def test_a_thumbnail_holds_one_chunk_of_pixels():
-    webp = thumbnail(saved(PAGE, "JPEG", **notes()))["webp"]
+def test_a_picture_of_the_report_holds_one_chunk_of_pixels():
+    webp = picture(saved(PAGE, "JPEG", **notes()))
     assert (webp[12:16], len(webp)) == (b"VP8 ", 20 + int.from_bytes(webp[16:20], "little"))
 
 

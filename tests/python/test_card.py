@@ -84,7 +84,14 @@ def test_the_documented_upload_sends_the_dataset_and_deletes_old_shards(demo, tm
     app(arguments[1:], standalone_mode=False)
 
     listed = [*json.loads((demo.output / "manifest.json").read_bytes())["files"], "manifest.json"]
-    private = ["report.html", "notes.txt", "dataset/cache-0123.arrow", "train/mine.parquet", f"{listed[0]}.changed-1"]
+    private = [
+        "report.html",
+        "report_pages/texts-00.js",
+        "notes.txt",
+        "dataset/cache-0123.arrow",
+        "train/mine.parquet",
+        f"{listed[0]}.changed-1",
+    ]
     assert (sent["repo_type"], sent["path_in_repo"]) == ("dataset", ".")
     assert list(filter_repo_objects(listed + private, allow_patterns=sent["allow_patterns"])) == listed
     stale = ["dataset/data-00001-of-00002.arrow", "docmatix_ir/train.jsonl", "corpus/a.parquet", "train/a.parquet"]

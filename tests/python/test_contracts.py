@@ -99,11 +99,21 @@ CORRUPTIONS = {
     "held_out_queries_are_answered_in_their_split": (
         "insert into eval_queries (split, positive_page_ids) values ('test', ['elsewhere'])"
     ),
+    "corrections_are_applied": """
+        insert into corrections by name
+        select query_id, 'not_negative' as action, neg_page_ids[1] as docid
+        from train_pairs join corpus_negatives on row_idx = query_row_idx where len(neg_page_ids) > 0 limit 1""",
     "rankings_are_unique": "insert into rankings from rankings limit 1",
     **{f"unique_{table}_{key}": f"insert into {table} from {table} limit 1" for table, key in KEYS.items()},
     "unique_named_files_source_file": "insert into named_files (source_file) values ('a.pdf'), ('a.pdf')",
 }
 WARNING, MIX_WARNING = "every_language_has_its_translations", "the_sample_has_the_wanted_mix"
+# test_review.py builds from data that sets these off.
+OTHER_WARNINGS = [
+    "no_page_is_dropped_as_bad",
+    "every_row_has_a_negative",
+    "a_text_retriever_has_the_text_of_every_page",
+]
 
 
 @pytest.fixture
@@ -115,16 +125,16 @@ def corrupt(demo, tmp_path):
         copy.sql(corruption)
         before = copy.exported_files(), copy.output.stat().st_ino
         run.log = copy.dbt("build", "--indirect-selection", "empty", "--select", *selected, EXPORT, succeeds=succeeds)
-        results = [node for node in copy.artifact("run_results.json")["results"] if "on-run" not in node["unique_id"]]
         untouched = before == (copy.exported_files(), copy.output.stat().st_ino)
-        return {result["unique_id"].split(".")[2]: result["status"] for result in results}, untouched
+        return copy.statuses(), untouched
 
     return run
 
 
 def test_every_data_test_has_a_corruption(demo):
     nodes = demo.artifact("manifest.json")["nodes"].values()
-    assert {node["name"] for node in nodes if node["resource_type"] == "test"} == {*CORRUPTIONS, WARNING, MIX_WARNING}
+    tests = {node["name"] for node in nodes if node["resource_type"] == "test"}
+    assert tests == {*CORRUPTIONS, WARNING, MIX_WARNING, *OTHER_WARNINGS}
 
 
 @pytest.mark.parametrize("contract", CORRUPTIONS)

@@ -10,9 +10,9 @@ import datasets
 import pytest
 import pytrec_eval
 import tiny_models
+from browser import HOSTILE, in_browser
 from builds import PROJECT, Build
 from entries import queries_and_files, read_entry, write_files
-from test_report import HOSTILE, in_browser
 
 from python_steps.demo.canvas import to_pdf
 from python_steps.demo.pages import Author
@@ -116,7 +116,7 @@ def test_sentence_transformers_evaluates_the_tuned_model_alike(loop):
 
 
 def test_a_small_split_gets_no_verdict(loop):
-    assert re.search(r"test, \d+ given queries: 2\. tuned has nDCG@10 0\.\d+, [+-]0\.\d+: too small to tell", loop.log)
+    assert re.search(r"test, \d+ given queries: tuned has nDCG@10 0\.\d+, [+-]0\.\d+: too small to tell", loop.log)
     with in_browser(loop.output / "report.html") as page:
         card = page.locator(".evaluation[data-split=test]")
         assert "A verdict needs 30 queries on 5 documents" in card.inner_text()

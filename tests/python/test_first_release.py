@@ -46,5 +46,10 @@ def test_a_build_over_it_replaces_its_export_and_encodes_nothing(old):
     assert (old.output / "report.html").read_bytes() != report
     listed = json.loads((old.output / "manifest.json").read_bytes())["files"]
     present = {str(path.relative_to(old.output)) for path in old.output.rglob("*") if path.is_file()}
-    assert present == {*listed, "manifest.json", "report.html", "LICENSE"}
+    assert {name for name in present if not name.startswith("report_pages/")} == {
+        *listed,
+        "manifest.json",
+        "report.html",
+        "LICENSE",
+    }
     assert "README.md" in listed

@@ -5,7 +5,9 @@ import socket
 
 import pytest
 import servers
+from browser import in_browser
 from builds import PROJECT, Build
+from playwright.sync_api import expect
 from test_card import run_example
 
 from python_steps.runtime.errors import BuildError
@@ -69,7 +71,11 @@ def test_docmatix_ir_builds_alone_and_vdr_500k_reads_the_result_in_a_trial(hub, 
     assert sorted(path.name for path in rebuilt.exported_files()) == ["README.md", "manifest.json", "train.jsonl"]
     assert run_example(rebuilt.output, monkeypatch)["query"] == demo.docmatix_lines()[0]["query"]
     assert f"revision {pinned_revisions()['HuggingFaceM4/Docmatix']}" in (rebuilt.output / "README.md").read_text()
-    assert (rebuilt.output / "report.html").read_text().count('alt="The positive page"') == len(demo.docmatix_lines())
+    assert f"Built {len(demo.docmatix_lines())} rows." in log
+    with in_browser(rebuilt.output / "report.html") as page:
+        assert page.inner_text("#examples output").endswith(f" of {len(demo.docmatix_lines())}")
+        page.click(".example .page")
+        expect(page.locator("dialog .place")).to_contain_text("docmatix_ir · row ")
     assert {name.rpartition("/")[0] for name in hub.downloads} == {"HuggingFaceM4/Docmatix/data"}
     outcomes = dict(rebuilt.sql("select outcome, count(*) from pair_outcomes group by all"))
     assert outcomes.keys() == {"kept", "too_unspecific"}

@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture
 def fetch(demo, tmp_path):
-    """Builds up to the downloads. Returns what dbt printed, and the Hub's requests for datasets."""
+    """Builds up to the downloads. Returns what dbt printed."""
     build = Build(tmp_path / "home", "custom")
     shutil.copytree(demo.home / "cache" / "model_trials", build.home / "cache" / "model_trials")
 
@@ -35,7 +35,7 @@ def fetch(demo, tmp_path):
             log = build.dbt("seed") + build.dbt(
                 "run", "-s", "+source_files", settings=settings, env=env, succeeds=succeeds
             )
-        assert any("/datasets/" in path for _, path in hub.requests) == succeeds
+        assert bool(hub.downloads) == succeeds
         return " ".join(log.split())
 
     return run

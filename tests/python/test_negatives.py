@@ -7,7 +7,7 @@ import pyarrow as pa
 from python_steps.search.ranking import SCHEMA
 
 
-def test_negatives_are_the_best_pages_that_no_rule_excludes(run_model, settings_with):
+def test_negatives_are_the_best_pages_that_no_rule_excludes(demo, run_model, settings_with):
     rng, chosen_in_all = random.Random(0), 0
     for _ in range(25):
         count, wanted, margin = rng.randint(2, 25), rng.randint(0, 5), rng.choice([0, 0.05, 0.5])
@@ -46,7 +46,7 @@ def test_negatives_are_the_best_pages_that_no_rule_excludes(run_model, settings_
         )
         settings = settings_with(negatives=wanted, margin=margin).to_table()
         run_model("allowed_candidates")
-        chosen = run_model("hard_candidates", settings=settings)
+        chosen = run_model("hard_candidates", settings=settings, marked_pages=demo.table("marked_pages"))
         chosen.sort(key=lambda negative: (int(negative["pair_id"]), negative["candidate_rank"]))
         assert [(int(negative["pair_id"]), int(negative["page_id"])) for negative in chosen] == expected
         chosen_in_all += len(chosen)

@@ -99,7 +99,7 @@ def test_a_page_without_text_is_no_candidate_and_gets_no_negatives(own):
 
 
 def test_a_later_dbt_test_needs_no_vars(own):
-    assert "ERROR=0" in own.dbt("test")
+    assert "Done. Models and seeds built: 0. Tests passed:" in own.dbt("test")
 
 
 def test_the_order_of_the_pairs_file_changes_nothing(own, reports, tmp_path):
@@ -115,7 +115,7 @@ def test_a_size_that_cannot_be_met_stops_the_build_before_translation(own, tmp_p
     changes = {"sample_size": 50, "translated_queries": 2, "translator": "google/flan-t5-base"}
     log = other.dbt("run", settings=own.settings | changes, succeeds=False)
     assert "There are 8 English pairs, under sample_size 50. Use sample_size 8, the largest that works" in log
-    assert "SKIP relation main.raw_translations" in log
+    assert other.statuses()["raw_translations"] == "skipped"
     assert other.exported_files() == own.exported_files()
 
 

@@ -220,6 +220,12 @@ def test_rows_do_not_pile_up_in_memory(tmp_path):
     ("name", "content", "fault"),
     [
         ("p.csv", b"question,file\nq,a.png", "p.csv has no column 'query'. It has: question, file"),
+        (
+            "p.csv",
+            b"question_id,PDF name,question\n1,a.png,q",
+            'which to use: {path: ..., query: question, file: "pdf name"}',
+        ),
+        ("p.csv", b"query,wo\nq,a.png", "which to use: {path: ..., file: <column>}"),
         ("p.csv", b"", "p.csv has no column 'query'"),
         ("p.csv", b"query,file\n", "holds no pairs"),
         ("p.csv", b"query,file,Query\nq,a,r", "names the column 'query' twice"),

@@ -1,34 +1,27 @@
 """report.html, as a file and in a real browser."""
 
+import csv
 import re
-import shutil
-from contextlib import contextmanager
 from io import BytesIO
 
-import numpy as np
+import pyarrow as pa
 import pytest
+from browser import HOSTILE, LAPTOP, PHONE, in_browser
+from builds import PROJECT
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
-from python_steps.steps.report.thumbnails import MOST_BYTES, thumbnail
+from python_steps.pages.images import to_png
+from python_steps.steps.report.page_files import picture
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-QUIET += ["--disable-component-update", "--disable-sync"]
-HOSTILE = '</script><img src=x onerror="document.title = 1"> {{ 7 * 7 }} &amp;'
+on_each_screen = pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
 
 
-@contextmanager
-def in_browser(report):
-    """Fails on any error in the page, and on any request."""
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
-        page, faults = browser.new_page(offline=True), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(("data:", "file:")) or faults.append(request.url))
-        page.goto(report.as_uri())
-        yield page
-    assert faults == []
+def test_the_docs_explain_each_outcome_in_the_reports_words():
+    with (PROJECT / "seeds" / "outcomes.csv").open() as file:
+        outcomes = [(row["outcome"], row["meaning"], row["detail"]) for row in csv.DictReader(file)]
+    table = (PROJECT / "docs" / "tables.md").read_text().partition("| `outcome` | Meaning")[2].partition("\n\n")[0]
+    assert re.findall(r"\| `(\w+)` \| (.+?) \| (.*?) ?\|\n?", table) == outcomes
 
 
 def test_the_funnel_ends_at_the_exported_rows(demo):
@@ -48,60 +41,135 @@ def test_the_margin_in_force_leaves_what_was_exported(demo):
 
 def test_a_stricter_margin_leaves_what_the_report_says(demo, run_model, settings_with):
     settings = settings_with(margin=0.2).to_table()
-    inputs = {name: demo.table(name) for name in ("allowed_candidates", "selected_pages")}
+    inputs = {name: demo.table(name) for name in ("allowed_candidates", "selected_pages", "marked_pages")}
     chosen = [row for row in run_model("hard_candidates", settings=settings, **inputs) if row["search"] == "corpus"]
     said = "select sum(mean_negatives * pairs) from report_margins join report_scores using (source_dataset)"
     assert len(chosen) == pytest.approx(demo.sql(f"{said} where margin = 0.2")[0][0])
-    assert len(chosen) < demo.sql("select sum(len(neg_page_ids)) from corpus_negatives")[0][0]
+    now = demo.sql("select pair_id, page_id from chosen_negatives where search = 'corpus'")
+    changed = set(now) - {(row["pair_id"], row["page_id"]) for row in chosen}
+    assert 0 < len(changed) == demo.sql("select sum(changed) from report_margins where margin = 0.2")[0][0]
 
 
-def test_a_thumbnail_of_noise_keeps_within_its_bytes():
-    Image.fromarray(np.random.default_rng(0).integers(256, size=(900, 700, 3), dtype=np.uint8)).save(
-        file := BytesIO(), "PNG"
-    )
-    assert MOST_BYTES / 2 < len(thumbnail(file.getvalue())["webp"]) <= MOST_BYTES
+@pytest.mark.parametrize(
+    ("size", "shown"), [((1275, 1650), (1275, 1650)), ((4000, 3000), (2000, 1500)), ((40000, 5), (16000, 2))]
+)
+def test_a_picture_keeps_a_pages_pixels_up_to_a_limit(size, shown):
+    assert Image.open(BytesIO(picture(to_png(Image.new("RGB", size))))).size == shown
 
 
-@pytest.mark.slow
-def test_pictures_load_and_filters_filter(demo):
-    with in_browser(demo.output / "report.html") as page:
-        sections = ["Funnel", "Targets", "Clusters", "Scores", "Examples", "Leaks", "Translations", "Time"]
-        assert page.locator("h2").all_inner_texts() == sections
-        widths = page.evaluate("""Promise.all([...document.querySelectorAll("img[data-page]")].map(async (image) => {
+@pytest.mark.parametrize(("rows", "listed"), [(20_000, range(20_000, 20_001)), (30_000, range(1900, 2001))])
+def test_a_small_set_is_listed_whole_and_a_large_one_with_its_worst(demo, run_model, rows, listed):
+    tables = {
+        name: demo.table(name)
+        for name in ("settings", "verdicts", "rejected_pairs", "hard_candidates", "chosen_negatives")
+    }
+    rank = "if(range % 100 = 7, null, 1 + range % 5)"
+    made = f"""
+        select range::varchar as pair_id, pair_id as source_pair_id, pair_id as query_id, range as row_idx,
+            range as query_row_idx, 'corpus' as search, {rank} as positive_rank, 1 as positive_score, [0] as neg_scores,
+            []::varchar[] as failed_checks, unnest({{'query': '', 'source_dataset': '', 'lang': '', 'cluster_id': 0}}),
+            unnest({{'page_id': '', 'document': '', 'page': 1}})
+        from range({rows})"""
+    wide = run_model.connection.sql(made).to_arrow_table()
+    tables |= {"pool": wide, "selected_pairs": wide.append_column("english_query_id", pa.nulls(rows, pa.string()))}
+    tables["train_pairs"] = wide.select(["pair_id", "row_idx", "failed_checks"])
+    tables["positive_ranks"] = wide.select(["search", "pair_id", "positive_score", "positive_rank"])
+    tables["row_rankings"] = wide.select(["query_row_idx", "neg_scores"])
+    examples = pa.Table.from_pylist(run_model("report_examples", **tables)).sort_by("place")
+    assert len(examples) in listed
+    assert set(examples["row_idx"][: rows // 100].to_pylist()) == set(range(7, rows, 100))
+
+
+@on_each_screen
+def test_it_opens_with_a_verdict_and_fits_the_screen(demo, screen):
+    with in_browser(demo.output / "report.html", viewport=screen) as page:
+        assert "It is not training data." in page.inner_text(".verdict h3")
+        assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
+        assert min(name.bounding_box()["width"] for name in page.locator(".margins th:first-child").all()) > 150
+        assert {"positive", "best negative"} < set(page.locator(".plots text").all_text_contents())
+        widths = page.evaluate("""Promise.all([...document.querySelectorAll("main img")].map(async (image) => {
             image.loading = "eager"; await image.decode(); return image.naturalWidth }))""")
-        assert len(widths) > 400
+        assert len(widths) > 50
         assert min(widths) > 100
 
-        shown = page.locator(".example:visible")
-        page.click("#examples .more")
-        assert shown.count() == 24
-        page.select_option("#examples [name=lang]", "de")
-        assert {row.get_attribute("data-lang") for row in shown.all()} == {"de"}
-        query = shown.last.locator("h3").inner_text()
-        page.fill("[name=text]", query.upper().replace("SS", "ß") if "ß" in query else query.upper())
-        assert set(shown.locator("h3").all_inner_texts()) == {query}
-        shown.first.locator(".page").first.click()
-        assert page.locator("dialog img").is_visible()
+        page.click("summary:has-text('duplicate')")
+        opened = page.inner_text("details[open]")
+        assert "Another pair has the same query" in opened
+        assert (
+            sum(query in opened for (query,) in demo.sql("select query from pair_outcomes where outcome = 'duplicate'"))
+            >= 3
+        )
+        assert str(demo.home) not in page.content()
 
-        page.set_viewport_size({"width": 390, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+@on_each_screen
+def test_every_row_can_be_found_and_read(demo, screen):
+    rows = (
+        "select query, document, page, neg_page_ids from train_pairs join corpus_negatives on row_idx = query_row_idx"
+    )
+    with in_browser(demo.output / "report.html", viewport=screen) as page:
+        total, shown = page.locator("#examples output"), page.locator(".example")
+        assert total.inner_text() == f"6 of {len(demo.dataset())}"
+        assert "ranks low" in shown.first.inner_text()
+        page.click("[data-flag='no negatives']")
+        assert total.inner_text().endswith(f" of {len(demo.sql(f'{rows} where len(neg_page_ids) = 0'))}")
+
+        page.select_option("[name=flag]", "")
+        query, document, number, negatives = demo.sql(f"{rows} where lang = 'fr' and len(neg_page_ids) = 4")[-1]
+        page.fill("[name=text]", " ".join(reversed(query.upper().split())))
+        shown.filter(has_text=query).first.locator(".page").first.click()
+        assert page.inner_text("dialog .query") == query
+        assert page.inner_text("dialog .place").endswith(f"{document} · page {number}")
+        for key, page_id in (("ArrowRight", negatives[0]), ("ArrowRight", negatives[1]), ("ArrowLeft", negatives[0])):
+            page.keyboard.press(key)
+            assert page.get_attribute("dialog img", "src").endswith(f"{page_id}.webp")
+            expect(page.locator(".page-text")).to_have_text(dict(demo.sql("from page_texts"))[page_id])
+        assert page.inner_text("dialog .role").startswith("negative")
+        page.click("[name=zoom]")
+        assert page.evaluate("(image = document.querySelector('dialog img')).width === image.naturalWidth")
+        page.keyboard.press("Escape")
+        assert page.evaluate("document.activeElement.className") == "page"
+
+
+@on_each_screen
+def test_back_and_focus(demo, screen):
+    with in_browser(demo.output / "report.html", viewport=screen, color_scheme="dark") as page:
+        page.focus("#examples .more")
+        page.keyboard.press("Enter")
+        expect(page.locator(".example").nth(6)).to_be_focused()
+        assert page.evaluate("getComputedStyle(document.activeElement).outline") == "rgb(255, 213, 74) solid 3px"
+
+        page.select_option("#examples [name=lang]", "de")
+        before = page.locator(".example h3").all_inner_texts()
+        page.click("nav a[href='#leaks']")
+        page.select_option("#examples [name=lang]", "fr")
+        for leave in (lambda: None, lambda: page.goto((demo.output / "manifest.json").as_uri())):
+            leave()
+            page.go_back()
+            expect(page.locator("#examples [name=lang]")).to_have_value("de")
+            assert page.locator(".example h3").all_inner_texts() == before
 
 
 @pytest.mark.slow
 def test_users_text_stays_text_and_is_cut_short(demo, tmp_path):
     copy = demo.copy_to(tmp_path / "copy")
     copy.sql(f"""
-        update report_examples set query = '{HOSTILE}' || repeat('x', 1000000),
-            source_dataset = '{HOSTILE}' || turn % 2;
+        update report_examples set query = '{HOSTILE}' || repeat('x', 100000), document = '{HOSTILE}',
+            source_dataset = '{HOSTILE}' || place % 2;
+        update page_texts set text = '{HOSTILE}';
+        update findings set message = '{HOSTILE}';
+        update report_funnel set outcome = '{HOSTILE}' where outcome = 'duplicate';
         update report_translations set translation = '{HOSTILE}', detail = '{HOSTILE}';
         update report_leaks set benchmark_query = '{HOSTILE}', original_id = '{HOSTILE}';
         update report_targets set name = '{HOSTILE}'
     """)
-    copy.dbt("run", "--select", "report_content+")
+    copy.dbt("run", "--select", "report_pages", "report_content+")
     assert (copy.output / "report.html").stat().st_size < 3e6
     with in_browser(copy.output / "report.html") as page:
         page.select_option("[name=source]", f"{HOSTILE}0")
-        assert page.locator(".example:visible h3").first.inner_text().startswith(HOSTILE)
-        for section in ("targets", "leaks", "translations"):
-            assert HOSTILE in page.inner_text(f"#{section}")
+        for part in (".verdict", ".example h3", "#funnel", "#targets", "#leaks", "#translations"):
+            assert HOSTILE in page.inner_text(part)
+        page.click(".example .page")
+        expect(page.locator(".page-text")).to_have_text(HOSTILE)
+        assert HOSTILE in page.inner_text("dialog .place")
         assert page.locator("img[src=x]").count() == 0

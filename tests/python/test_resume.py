@@ -89,7 +89,7 @@ def test_ten_new_pages_encode_ten_pages(undisturbed, tmp_path):
 
 def test_damaged_files_are_noticed_and_made_again(undisturbed, tmp_path):
     build = undisturbed.copy_to(tmp_path / "home")
-    all_saved = [saved for saved in build.home.glob("cache/*/*") if saved.parent.name != "thumbnails"]
+    all_saved = list(build.home.glob("cache/*/*"))
     for path in [*(min(saved.glob("*.arrow")) for saved in all_saved), *build.output.glob("dataset/*.arrow")]:
         content = bytearray(path.read_bytes())
         content[-20] ^= 1

@@ -13,6 +13,7 @@ from python_steps import run_step
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hardware import cores
 from python_steps.runtime.processes import in_processes
+from python_steps.runtime.runner import needs
 
 
 def echo(rows):
@@ -69,3 +70,16 @@ def test_the_workers_of_a_killed_step_end_with_it(session, tmp_path, monkeypatch
 
 def test_steps_run_with_telemetry_off(session):
     assert run_step(session, telemetry_switch).fetchall() == [("1",)]
+
+
+@needs("rows", pa.schema({"scores": pa.list_(pa.float32())}))
+def unused(rows):
+    raise BuildError("It ran.")
+
+
+def test_a_step_without_its_input_is_not_started(session):
+    assert [str(kind) for kind in run_step(session, unused, rows=session.sql("select 1 where false")).types] == [
+        "FLOAT[]"
+    ]
+    with pytest.raises(BuildError, match="It ran"):
+        run_step(session, unused, rows=session.sql("select 1"))

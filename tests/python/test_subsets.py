@@ -142,7 +142,7 @@ def test_empty_is_refused_and_leaves_the_marts(build):
 
 def test_a_mart_builds_with_all_before_it_on_a_fresh_target(whole, tmp_path):
     fresh = Build(tmp_path, "custom", whole.project).with_cache_of(whole)
-    assert "ERROR=0" in fresh.dbt("build", "--select", "+train_pairs", settings=whole.settings)
+    assert "Done. Models and seeds built:" in fresh.dbt("build", "--select", "+train_pairs", settings=whole.settings)
     assert fresh.table("train_pairs") == whole.table("train_pairs")
 
 

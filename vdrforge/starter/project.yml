@@ -11,6 +11,7 @@ vars:
 # vdrforge relies on the rest of this file.
 flags:
   send_anonymous_usage_stats: false
+  log_level: warn # the build tells what matters. `--log-level info` adds dbt's line for each model
   indirect_selection: buildable
 
 # The export checks that your models and seeds are current, and that your data tests pass.

@@ -1,9 +1,29 @@
--- One row per Docmatix question to show with its pages.
-with chosen as (
-    select * replace (negatives[:4] as negatives)
+-- One row per Docmatix question that the report lists, worst first, with its pages.
+with flagged as (
+    select
+        original_id,
+        positive_rank,
+        list_filter(
+            [if(positive_rank > 10, 'ranks low', null), if(len(negatives) = 0, 'no negatives', null)],
+            lambda flag: flag is not null
+        ) as flags,
+        len(flags) as concerns,
+        {{ stable_hash('report', 'original_id') }} as lot
     from {{ ref('mined_questions') }}
-    order by {{ stable_hash('report', 'original_id') }}
-    limit 100
+),
+
+-- Fewer than the other recipe lists, since these pages must be fetched from all over the source's shards.
+listed as (
+    {{ rows_to_review('flagged', 150) }}
+),
+
+chosen as (
+    select
+        questions.* replace (questions.negatives[:4] as negatives),
+        listed.place,
+        listed.flags
+    from {{ ref('mined_questions') }} as questions
+    inner join listed using (original_id)
 ),
 
 negatives as (
@@ -17,10 +37,13 @@ negatives as (
 )
 
 select
+    chosen.place,
+    chosen.source_row as row_idx,
     'question ' || chosen.original_id as label,
     chosen.query,
     'docmatix_ir' as source_dataset,
     'en' as lang,
+    chosen.flags,
     chosen.page_id,
     chosen.positive_rank,
     coalesce(negatives.pages, []) as negatives

@@ -1,4 +1,6 @@
 models:
+  - name: trial_settings
+    description: One row of settings, in which a forecast has marked the models that are not downloaded as unchecked.
   - name: encoder_trials
     description: One row per encoder in use, with the ranks that it gave the pages of twelve easy queries, and its speed.
   - name: encoder_faults

@@ -1,4 +1,5 @@
 -- One row per page of the user's data that a query is written for, or is checked against. None is a benchmark's.
+-- depends_on: {{ ref('split_faults') }}
 with own_pairs as (
     select * from {{ ref('given_pairs') }}
     where entry is not null and (defect is null or defect = 'empty_query')

@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 
 from python_steps.cache import Row, digest, fill
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.copies.crowds import in_parts, page_ids_by
 from python_steps.steps.copies.overlay import SKETCH_PIXELS, Sketch, overlaid
@@ -61,6 +62,7 @@ class Fit(NamedTuple):
         return (is_other & self.is_print).sum() / max(self.is_print.sum(), 1)
 
 
+@needs("pairs", SCHEMA)
 def compare_with_benchmarks(settings: Settings, pairs: pa.Table, pages: pa.Table) -> pa.Table:
     """The `measures` of each pair of `page_id` and `benchmark_page_id`. `pages` says where they lie."""
     items = {

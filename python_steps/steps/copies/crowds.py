@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from python_steps.cache import Row, digest, fill
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.copies.overlay import SKETCH_PIXELS, Sketch, alike_in_scale, laid_over
 from python_steps.steps.copies.pictures import Pictures, blurred, comparer, comparisons, in_grey
@@ -32,11 +33,13 @@ class Crowd(NamedTuple):
     seekers: list[str]
 
 
+@needs("pages", SCHEMA)
 def nearest_in_crowds(settings: Settings, pages: pa.Table) -> pa.Table:
     """For each page, the nearest of its own `crowd`, itself included."""
     return nearest_members(settings, pages, pages, pages)
 
 
+@needs("suspects", SCHEMA)
 def nearest_benchmark_pages(settings: Settings, suspects: pa.Table, pages: pa.Table) -> pa.Table:
     """For each suspect, the nearest of the `pages` whose `benchmark_crowd` is its `crowd`."""
     return nearest_members(settings, pages.rename_columns({"benchmark_crowd": "crowd"}), suspects, pages)

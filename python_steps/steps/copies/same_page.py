@@ -12,6 +12,7 @@ from PIL import Image
 
 from python_steps.cache import Row, fill
 from python_steps.runtime.hardware import cores
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.copies.pictures import Pictures, blurred, comparer, comparisons, in_grey
 
@@ -24,6 +25,7 @@ LETTER_INCHES, PAPER_ASPECTS, LEAST_PAPER_DPI, USUAL_DPI = 11, (1.25, 1.45), 70,
 COLUMNS = dict.fromkeys(["detail", "noise", "tint", "shade", "dpi"], pa.float32()) | {"is_one_grey": pa.bool_()}
 
 
+@needs("pairs", pa.schema({"page_id": pa.string(), "other_page_id": pa.string(), **COLUMNS}))
 def compare_pages(settings: Settings, pairs: pa.Table, pages: pa.Table) -> pa.Table:
     """`pairs` of `page_id` and `other_page_id`, with their `differences`. `pages` says where they lie."""
     listed = list(zip(pairs["page_id"].to_pylist(), pairs["other_page_id"].to_pylist(), strict=True))

@@ -13,21 +13,23 @@ from python_steps.pages.fingerprints import THUMBNAIL_SIDE, fingerprint
 from python_steps.pages.images import decode_grey
 from python_steps.pages.locations import locations, page_loader
 from python_steps.runtime.hardware import cores
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.copies.pictures import comparisons
 
 CUT = 0.02
 SIDE = 2 * THUMBNAIL_SIDE
 EDGES = ((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1), (1, 1, 1, 1))  # left, top, right, bottom
+COLUMNS = {"fingerprints": pa.list_(facts.FACTS["fingerprint"])}
 
 
+@needs("pages", pa.schema({"page_id": pa.string(), **COLUMNS}))
 def fingerprint_views(settings: Settings, pages: pa.Table) -> pa.Table:
     """Each of the `pages` with its `fingerprints`."""
     wanted = locations(pages)
-    columns = {"fingerprints": pa.list_(facts.FACTS["fingerprint"])}
-    saved = comparisons(settings.cache, "page_views", columns)
+    saved = comparisons(settings.cache, "page_views", COLUMNS)
     fill(saved, wanted, viewer, "Fingerprinting benchmarks", "pages", "cpus")
-    return saved.table(wanted, ["key", *columns]).rename_columns({"key": "page_id"})
+    return saved.table(wanted, ["key", *COLUMNS]).rename_columns({"key": "page_id"})
 
 
 @contextmanager

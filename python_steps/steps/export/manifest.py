@@ -30,6 +30,7 @@ OF_THE_MACHINE = {
 
 def describe_build(settings: Settings, revisions: pa.Table, counts: pa.Table) -> Row:
     recipe = settings.model_dump(exclude={*OF_THE_MACHINE, *ROLES})
+    recipe["corrections"] = settings.corrections and Path(settings.corrections).name
     for setting in ("data", "benchmarks"):
         recipe[setting] = [source.name for source in getattr(settings, setting)]
     tallies: dict[str, dict[str, int]] = defaultdict(dict)

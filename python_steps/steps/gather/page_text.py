@@ -15,6 +15,7 @@ from python_steps.inference.ocr.lines import Line
 from python_steps.inference.ocr.picture import read_picture
 from python_steps.pages import store
 from python_steps.pages.images import decode, padded_to_aspect
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 VERSION = 2  # raise it when the code here or in `ocr` gives other text
@@ -28,6 +29,7 @@ def saved_ocr(cache: Path) -> SavedResults:
     return SavedResults(cache, "ocr", signature, COLUMNS)
 
 
+@needs("pages", pa.schema({"page_id": pa.string(), **COLUMNS}))
 def read_page_texts(settings: Settings, pages: pa.Table) -> pa.Table:
     """Each page's whole text, with the number of its lines that are in a script that OCR cannot read."""
     rows = pages.sort_by("page_id").to_pylist()

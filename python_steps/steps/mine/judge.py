@@ -18,6 +18,7 @@ from python_steps.inference.encoders.prompts import as_plain_text, fitted
 from python_steps.pages.images import decode
 from python_steps.pages.store import page_store
 from python_steps.runtime.hardware import device, fast_dtype
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 COLUMNS = {"score": pa.float32()}  # null if the judge cannot read the page, or gives no verdict
@@ -42,10 +43,9 @@ class Verdict(BaseModel):
     answers: bool
 
 
+@needs("cases", SCHEMA)
 def judge_pages(settings: Settings, cases: pa.Table, pages: pa.Table) -> pa.Table:
     """One row per distinct `query` and `page_id` of `cases`. `pages` gives their `text`."""
-    if not len(cases):
-        return SCHEMA.empty_table()
     judge = choose_judge(settings, settings.cache)
     texts = dict(zip(pages["page_id"].to_pylist(), pages["text"].to_pylist(), strict=True))
     # By page, so that a server can reuse its work on one for the next query.

@@ -4,10 +4,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from python_steps.inference.encoders.vectors import CachedEncoder
-from python_steps.search.ranking import gathered_corpus, labelled, rank
+from python_steps.runtime.runner import needs
+from python_steps.search.ranking import LABELLED, gathered_corpus, labelled, rank
 from python_steps.settings import Settings
 
 
+@needs("queries", LABELLED)
 def rank_selected_pages(settings: Settings, queries: pa.Table, pages: pa.Table) -> pa.RecordBatchReader:
     """Each `search` of `pages` is ranked for all the queries."""
     encoder = CachedEncoder(settings, "retriever")

@@ -8,10 +8,12 @@ import pyarrow.compute as pc
 from python_steps.inference.encoders.vectors import CachedEncoder
 from python_steps.pages.images import decode
 from python_steps.pages.locations import locations, page_loader
-from python_steps.search.ranking import Corpus, labelled, rank
+from python_steps.runtime.runner import needs
+from python_steps.search.ranking import LABELLED, Corpus, labelled, rank
 from python_steps.settings import Settings
 
 
+@needs("queries", LABELLED)
 def rank_document_pages(settings: Settings, queries: pa.Table, pages: pa.Table) -> pa.RecordBatchReader:
     """Each query is ranked against the pages of its own `search`, to its `depth`."""
 

@@ -103,7 +103,9 @@ def columns_of(path: Path, file_set: Row) -> Row:
     except (OSError, ValueError) as error:
         raise BuildError(f"{path} cannot be read: {error}") from error
 
-    require_columns(path, list(file_set["read_columns"].values()), list(kinds))
+    # A published source has no entry, and so no role that the user could map.
+    prefix = "" if file_set["content"] == "own_pairs" else "published "
+    require_columns(path, {prefix + role: column for role, column in file_set["read_columns"].items()}, list(kinds))
     optional = {
         name: name for name in set(file_set["optional_columns"]) & set(kinds) - {*file_set["read_columns"].values()}
     }

@@ -12,6 +12,7 @@ from python_steps.pages.documents import CONTENT, PDFIUM, VERSION, DocumentPage,
 from python_steps.pages.images import DECODING, BadPage, content_id, count_frames
 from python_steps.runtime.hardware import cores
 from python_steps.runtime.processes import in_processes
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 FILE = {**facts.FACTS, "page_count": pa.int64(), "is_pdf": pa.bool_()}
@@ -23,6 +24,7 @@ PAGES = pa.schema(
 )
 
 
+@needs("files", FILES)
 def identify_files(settings: Settings, files: pa.Table) -> pa.Table:
     """The facts of each file as a whole."""
     paths = {file_key(path): path for path in map(Path, sorted(files["source_file"].to_pylist()))}
@@ -39,6 +41,7 @@ def identify_files(settings: Settings, files: pa.Table) -> pa.Table:
     return pa.concat_tables([identified.rename_columns(FILES.names), pa.Table.from_pylist(closed, FILES)])
 
 
+@needs("pages", PAGES)
 def read_file_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     """The facts of these pages of named files, and where each lies. An image file's first page is the file."""
     rows = [row | {"page_id": row["file_id"], "path": row["source_file"]} for row in pages.to_pylist()]

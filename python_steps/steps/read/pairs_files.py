@@ -2,18 +2,23 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from python_steps.runtime.errors import BuildError
-from python_steps.settings import OwnSource
+from python_steps.settings import ROLES, OwnSource
 from python_steps.steps.read.cells import BLANKS, as_text, folded
 from python_steps.steps.read.roots import FileFinder
 from python_steps.steps.read.tables import Table, check_size, open_tables, reading
 
 COLUMNS = ("query", "file", "page", "lang", "id", "text")
 REQUIRED = ("query", "file")
+USUAL_NAMES = {
+    "query": "quer|question|frage|pregunta|requête|search|prompt",
+    **dict.fromkeys(["file", "image"], "file|pdf|image|img|doc|path|scan|datei|fichier|archivo"),
+}
 
 Pair = dict[str, Any]  # a text for each of COLUMNS, and the other columns as `metadata`
 
@@ -33,7 +38,7 @@ def read_pairs_file(source: OwnSource) -> Iterator[tuple[str, Pair]]:
     needed = {role: folded(source.column(role)) for role in COLUMNS if role in REQUIRED or getattr(source, role)}
     usual = {role: role for role in COLUMNS if getattr(source, role) is None and role not in needed.values()}
     with reading(path):
-        table = only_table(path, open_tables(path, set(needed.values()), [needed["query"]]), needed.values())
+        table = only_table(path, open_tables(path, set(needed.values()), [needed["query"]]), needed)
         columns = {role: name for role, name in usual.items() if name in table.columns} | needed
         others = {name: table.columns.index(name) for name in table.columns if name and name not in columns.values()}
         check_metadata(path, source.metadata, others)
@@ -44,10 +49,23 @@ def read_pairs_file(source: OwnSource) -> Iterator[tuple[str, Pair]]:
         yield from pairs
 
 
-def require_columns(path: Path | str, required: Collection[str], present: Collection[str]) -> None:
-    for column in required:
-        if column not in present:
-            raise BuildError(f"{path} has no column '{column}'. It has: {', '.join(filter(None, present)) or 'none'}.")
+def require_columns(path: Path | str, required: Mapping[str, str], present: Collection[str]) -> None:
+    """`required` gives the column of each role. The error names the keys of an entry that would mend it."""
+    if missing := {role: column for role, column in required.items() if column not in present}:
+        spare = [column for column in present if column and column not in required.values()]
+        keys = [f"{role}: {likely_column(role, column, spare)}" for role, column in missing.items() if role in ROLES]
+        advice = f" Say in its entry which to use: {{path: ..., {', '.join(keys)}}}." if keys and spare else ""
+        listed = ", ".join(filter(None, present)) or "none"
+        raise BuildError(f"{path} has no column '{next(iter(missing.values()))}'. It has: {listed}.{advice}")
+
+
+def likely_column(role: str, wanted: str, spare: Sequence[str]) -> str:
+    """As YAML."""
+    alike = [column for column in spare if re.search(USUAL_NAMES.get(role, role), column, re.IGNORECASE)]
+    alike = get_close_matches(wanted, spare, 1, 0.8) or sorted(alike, key=lambda name: (name.endswith("id"), len(name)))
+    if not alike:
+        return "<column>"
+    return alike[0] if alike[0].isidentifier() else json.dumps(alike[0], ensure_ascii=False)
 
 
 def check_metadata(path: Path, named: Collection[str], others: Collection[str]) -> None:
@@ -57,8 +75,8 @@ def check_metadata(path: Path, named: Collection[str], others: Collection[str]) 
             raise BuildError(f"`metadata` names '{column}', but the other columns of {path} are: {listed}.")
 
 
-def only_table(path: Path, tables: Sequence[Table], needed: Collection[str]) -> Table:
-    found = [table for table in tables if set(needed) <= set(table.columns)]
+def only_table(path: Path, tables: Sequence[Table], needed: Mapping[str, str]) -> Table:
+    found = [table for table in tables if set(needed.values()) <= set(table.columns)]
     if len(found) > 1:
         raise BuildError(f"{path} has pairs on the sheets {' and '.join(table.sheet for table in found)}. Keep one.")
     if not found:

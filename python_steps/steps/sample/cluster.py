@@ -14,6 +14,7 @@ from python_steps.inference.encoders.vectors import CachedEncoder, stored_vector
 from python_steps.pages.images import decode
 from python_steps.pages.locations import locations, page_loader
 from python_steps.runtime.errors import BuildError
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 # Fourteen centroids are settled long before this many pages, and it bounds the memory of the fit.
@@ -25,6 +26,7 @@ BATCH_TOKENS = 4096
 COLUMNS = {"cluster_id": pa.int64(), "distance": pa.float32(), "x": pa.float32(), "y": pa.float32()}
 
 
+@needs("pages", pa.schema({"page_id": pa.string(), **COLUMNS}))
 def cluster_pages(settings: Settings, pages: pa.Table) -> pa.Table:
     """The nearest centroid of every page. The centroids come from the pages where `is_fitted`."""
     encoder = CachedEncoder(settings, "page_encoder")

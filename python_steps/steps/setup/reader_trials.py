@@ -15,6 +15,7 @@ from python_steps.demo.pages import Page
 from python_steps.inference.chat_models import Model
 from python_steps.pages.images import to_png
 from python_steps.pages.store import page_store, stored_row
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.mine.judge import Case, choose_judge
 from python_steps.steps.setup.trials import PAGE_SCALE, empty_folder, once, trial_pages
@@ -30,6 +31,7 @@ SCHEMA = pa.schema({"role": pa.string(), "model": pa.string(), **FACTS})
 Choose = Callable[[Settings, Path], Model]
 
 
+@needs("settings", SCHEMA)
 def try_readers(settings: Settings) -> pa.Table:
     """One row per role, with how many of the pages it `passed`."""
     rows = []

@@ -15,7 +15,7 @@ from python_steps.steps.setup.names import require_known
 from python_steps.steps.setup.own_sources import absolute, check_names, resolve_benchmark, resolve_data
 
 ONLY_FOR_VDR = (
-    *("find_pages", "pdf_dpi", "filters", "splits", "evaluate", "layouts", "ocr"),
+    *("find_pages", "pdf_dpi", "filters", "corrections", "splits", "evaluate", "layouts", "ocr"),
     *("sample_size", "source_weights", "multilingual_size", "clusters", "pca_dimensions", "cluster_share"),
     *("languages", "translation_spares", "translator", "translator_url"),
     *("translator_requests", "translator_retries", "translator_timeout"),
@@ -37,6 +37,10 @@ def resolve_settings(
         requested["source_weights"] = {name: rows for name, rows in mix.items() if rows}
 
     settings = validated(requested)
+    if settings.demo_data and settings.data:
+        raise BuildError(
+            f"The target {settings.target} invents its sources, and would mix them into your data. Add --target custom."
+        )
     settings = settings.model_copy(update=resolve_inputs(settings, list(published)))
     check_recipe(settings)
     check_typed(settings, yaml.safe_load(request["typed_yaml"][0].as_py()))
@@ -84,6 +88,7 @@ def resolve_inputs(settings: Settings, published: list[str]) -> dict[str, Any]:
         "sources": sources,
         "data": data,
         "benchmarks": benchmarks,
+        "corrections": absolute(settings.corrections) if settings.corrections else None,
         "local_repos": {repo: absolute(folder) for repo, folder in settings.local_repos.items()},
     }
 

@@ -21,6 +21,8 @@ from python_steps.inference.encoders.known import known_checkpoint
 from python_steps.inference.encoders.vectors import CachedEncoder
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hardware import cores, gpu_names, is_out_of_gpu_memory
+from python_steps.runtime.progress import IS_REHEARSAL
+from python_steps.runtime.runner import needs
 from python_steps.search.ranking import Corpus, rank
 from python_steps.settings import Settings
 from python_steps.steps.translate.queries import COLUMNS, choose_translator
@@ -57,14 +59,13 @@ def try_encoders(settings: Settings) -> pa.Table:
     return pa.Table.from_pylist(rows, ENCODER_SCHEMA)
 
 
+@needs("settings", TRANSLATOR_SCHEMA)
 def try_translator(settings: Settings, wanted: pa.Table) -> pa.Table:
     """One row per query and `wanted` language."""
-    if not settings.translator or "translator" in settings.unchecked_models:
-        return TRANSLATOR_SCHEMA.empty_table()
     codes = {row["language"]: row["lang"] for row in wanted.sort_by("lang").to_pylist()}
     signature = {"model": settings.translator, "languages": codes, **choose_translator(settings).signature}
     facts = once(settings, "translator", signature, TRANSLATOR_FACTS, partial(translator_trial, settings, codes))
-    model = settings.translator if settings.translator_url else settings.translator.rpartition("@")[0]
+    model = settings.translator if settings.translator_url else str(settings.translator).rpartition("@")[0]
     rows = [attempt | facts | {"model": model} for attempt in facts["attempts"]]
     return pa.Table.from_pylist(rows, TRANSLATOR_SCHEMA)
 
@@ -144,9 +145,11 @@ def encoder_trial(settings: Settings, role: str) -> Row:
 def empty_folder(folder: Path) -> Iterator[Path]:
     """At a fixed place, so that what a killed trial left there is removed by the next."""
     shutil.rmtree(folder, ignore_errors=True)
+    before = IS_REHEARSAL.set(True)
     try:
         yield folder
     finally:
+        IS_REHEARSAL.reset(before)
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -10,6 +10,7 @@ from python_steps.cache import Row, SavedResults, Worker, digest, unless_first
 from python_steps.inference import chat, languages, seq2seq
 from python_steps.inference.chat_models import Model, chat_model, local_checkpoint
 from python_steps.inference.checkpoints import Checkpoint
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
 COLUMNS = {"translation": pa.string(), "is_cut_off": pa.bool_()}
@@ -29,13 +30,11 @@ BY_SEQ2SEQ: Row = {"prompt": PROMPT, "most_tokens": seq2seq.MOST_TOKENS}
 BY_SEQ2SEQ |= unless_first("fa47c0ebb94844acd236c8cab7773913", most_growth=seq2seq.MOST_GROWTH)
 
 
+@needs("requests", SCHEMA)
 def translate_queries(settings: Settings, requests: pa.Table) -> pa.Table:
     """One row per distinct `query` and `language` (its English name), with the language that came out."""
     wanted = set(zip(requests["query"].to_pylist(), requests["language"].to_pylist(), strict=True))
     items = {digest(*item): item for item in sorted(wanted, key=lambda item: (len(item[0]), item))}
-    if not items:
-        return SCHEMA.empty_table()
-
     translator = choose_translator(settings)
     saved = SavedResults(
         settings.cache, "translations", {"model": settings.translator, **translator.signature}, COLUMNS

@@ -10,6 +10,7 @@ from python_steps.cache.signatures import signature_of
 from python_steps.inference import chat, seq2seq
 from python_steps.inference.chat_models import Model, chat_model, local_checkpoint
 from python_steps.pages.store import page_store
+from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.write import facts, from_pictures, from_text
 from python_steps.steps.write.requests import COLUMNS, Request
@@ -17,10 +18,9 @@ from python_steps.steps.write.requests import COLUMNS, Request
 SCHEMA = pa.schema({"page_id": pa.string(), "round": pa.int64(), **COLUMNS})
 
 
+@needs("requests", SCHEMA)
 def write_queries(settings: Settings, requests: pa.Table) -> pa.Table:
     """The queries for each `page_id` and `round`."""
-    if not len(requests):
-        return SCHEMA.empty_table()
     writer = choose_writer(settings, settings.cache)
     asked = [Request(**row) for row in requests.sort_by("place").select(Request._fields).to_pylist()]
     items = {digest(*request): request for request in asked}

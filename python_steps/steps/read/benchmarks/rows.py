@@ -38,7 +38,7 @@ def benchmark_rows(source: OwnSource, files: Mapping[Path, Sequence[Scanned]]) -
     ]
     present = [column for sheet in sheets for column in sheet.table.columns]
     present += [column for profile in profiles for column in profile.columns]
-    require_columns(str(source.repo or source.path), mapping.values(), dict.fromkeys(present))
+    require_columns(str(source.repo or source.path), mapping, dict.fromkeys(present))
 
     roles = [
         find_roles(source, sheet, profile, len(sheets) > 1) for sheet, profile in zip(sheets, profiles, strict=True)

@@ -1,35 +1,57 @@
-const pictures = JSON.parse(document.getElementById("pictures").textContent);
-const dialog = document.querySelector("dialog");
-dialog.onclick = () => dialog.close();
-for (const image of document.querySelectorAll("img[data-page]")) {
-  image.src = `data:image/webp;base64,${pictures[image.dataset.page]}`;
-  image.parentElement.onclick = () => {
-    dialog.firstElementChild.src = image.src;
-    dialog.showModal();
-  };
+// What all parts share, and the sections that are plain HTML.
+const data = JSON.parse(document.getElementById("data").textContent);
+const count = (number) => number.toLocaleString("en");
+const pictureOf = (pageId) => `${data.folder}/${pageId}.webp`;
+
+// Strings among the children become text, never markup.
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
 }
 
-// Each field of a form filters the items of its section: `text` by their heading, the others by a data attribute.
-for (const form of document.querySelectorAll("form[data-filters]")) {
-  const section = form.closest("section");
-  const items = [...section.querySelectorAll(form.dataset.filters)];
+// Shows what `matching(fields)` gives, some at a time. `draw(items)` returns their elements.
+// The fields are kept in the browser's history, so that Back restores them together with the list.
+function pagedList(section, atOnce, matching, draw) {
+  const form = section.querySelector("form");
   const more = section.querySelector(".more");
-  const atOnce = Number(form.dataset.atOnce);
-  const matches = (item, [name, value]) =>
-    name === "text"
-      ? item.querySelector("h3").textContent.toLowerCase().includes(value.toLowerCase())
-      : !value || item.dataset[name] === value;
+  let items, shown;
   const show = (most) => {
-    const matching = items.filter((item) => [...new FormData(form)].every((field) => matches(item, field)));
-    const shown = matching.slice(0, most);
-    for (const item of items) item.hidden = !shown.includes(item);
-    form.querySelector("output").value = `${shown.length} of ${matching.length}`;
-    more.hidden = shown.length === matching.length;
-    more.onclick = () => show(most + 2 * atOnce);
+    shown = draw(items.slice(0, most));
+    form.querySelector("output").value = `${count(shown.length)} of ${count(items.length)}`;
+    more.hidden = shown.length === items.length;
   };
-  form.oninput = () => show(atOnce);
+  more.onclick = () => {
+    const first = shown.length;
+    show(first + 2 * atOnce);
+    shown[first].focus();
+  };
+  const filter = () => {
+    items = matching(Object.fromEntries(new FormData(form)));
+    show(atOnce);
+    history.replaceState({ ...history.state, [section.id]: [...new FormData(form)] }, "");
+  };
+  const restore = () => {
+    for (const [name, value] of history.state?.[section.id] ?? []) if (form[name]) form[name].value = value;
+    filter();
+  };
+  form.oninput = filter;
   form.onsubmit = (event) => event.preventDefault();
-  show(atOnce);
+  addEventListener("popstate", restore);
+  restore();
+}
+
+const translations = [...document.querySelectorAll("#translations tr[data-lang]")];
+if (translations.length) {
+  pagedList(
+    document.getElementById("translations"),
+    12,
+    (fields) => translations.filter((row) => Object.entries(fields).every(([name, value]) => !value || row.dataset[name] === value)),
+    (rows) => {
+      for (const row of translations) row.hidden = !rows.includes(row);
+      return rows;
+    },
+  );
 }
 
 const clusters = document.querySelectorAll(".atlas [data-cluster]");

@@ -1,5 +1,4 @@
 -- One row per set of files that this build reads, published or the user's own, with its local copy if there is one.
--- depends_on: {{ ref('model_rates') }}
 with sources as (
     select
         *,

@@ -1,0 +1,2 @@
+-- One row per line that a build ends with. They are printed once all else has run.
+{{ ending() }}

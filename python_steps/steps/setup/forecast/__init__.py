@@ -1,0 +1,1 @@
+"""The facts from which `models/setup/forecast/` tells what a build will cost."""
