@@ -1,2 +1,2 @@
-select count(*) as pages from {{ ref('report_pages') }}
+select 'output/report.html' as path, count(*) as pages from {{ ref('report_pages') }}
 -- depends_on: {{ ref('report_content') }}
