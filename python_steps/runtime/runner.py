@@ -37,8 +37,7 @@ NO_TELEMETRY = {
 }
 
 # Or glibc hands each large tensor back to the system, and a model spends a sixth of its time on page faults.
-ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
-STEP_ENVIRONMENT = NO_TELEMETRY | ALLOCATOR
+STEP_ENVIRONMENT = NO_TELEMETRY | {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 
 WAITING: list["Child"] = []
 

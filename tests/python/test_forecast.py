@@ -64,3 +64,12 @@ def test_a_build_that_would_not_fit_is_stopped(run_model, is_one_disk, free, adv
     }
     faults = run_model("forecast_faults", forecast_costs=costs, machine=pa.Table.from_pylist([machine]))
     assert [row["message"].removeprefix("This build needs about ").partition(",")[0] for row in faults] == advice
+
+
+@pytest.mark.parametrize(("layouts", "ranked"), [(["corpus"], 10), (["published"], 20), (["published", "corpus"], 20)])
+def test_only_a_layout_that_is_written_is_counted_as_ranked(demo, run_model, settings_with, layouts, ranked):
+    counts = {"own_pairs": 10, "all_rows": 10, "positives": 5, "own_pages": 50, "selected_pages": 50}
+    amounts = dict.fromkeys(demo.table("forecast_amounts").column_names, 0) | counts
+    settings = settings_with(layouts=layouts).to_table()
+    steps = run_model("forecast_items", forecast_amounts=pa.Table.from_pylist([amounts]), settings=settings)
+    assert [row["items"] for row in steps if row["step"] == "rank pages"] == [ranked]

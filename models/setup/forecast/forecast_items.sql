@@ -14,7 +14,8 @@ amounts as (
         own_pairs + written as own_queries,
         if(selected_pages = own_pages and len(benchmarks) = 0, translations, all_rows) * ('corpus' in layouts)::int
             as ranked_in_corpus,
-        if(positives = own_pages and ('corpus' in layouts), 0, all_rows) as ranked_in_published,
+        if(positives = own_pages and ('corpus' in layouts), 0, all_rows) * ('published' in layouts)::int
+            as ranked_in_published,
         own_queries + ranked_in_corpus + ranked_in_published as ranked
     from given
 ),

@@ -76,7 +76,14 @@ def run(settings: Settings, choose: Choose, pages: list[Page], items: list) -> t
     with empty_folder(settings.folder / "trial") as scratch:
         by_title = {page.title: page for page in pages}
         fill(page_store(scratch), by_title, lambda: nullcontext(Worker(draw, PAGES)), "Drawing pages", "pages")
-        with choose(settings, scratch).start() as worker:
-            started = time.perf_counter()
-            rows = [row or {} for row in chain.from_iterable(computed(worker, items))]
-            return rows, len(items) / (time.perf_counter() - started)
+        times, rows = time_reader(choose(settings, scratch), items)
+    return rows, 1 / times["seconds_each"]
+
+
+def time_reader(model: Model, items: list) -> tuple[Row, list[Row]]:
+    """The seconds to start it and for each item, and the results."""
+    before = time.perf_counter()
+    with model.start() as worker:
+        started = time.perf_counter()
+        rows = [row or {} for row in chain.from_iterable(computed(worker, items))]
+        return {"start_seconds": started - before, "seconds_each": (time.perf_counter() - started) / len(items)}, rows

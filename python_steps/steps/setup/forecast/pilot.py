@@ -4,15 +4,13 @@ import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from python_steps.cache import Row, digest
-from python_steps.cache.work import computed
-from python_steps.inference.chat_models import Model
+from python_steps.cache.fill import RAY_ADDRESS
 from python_steps.inference.encoders.vectors import CachedEncoder, stored_vectors
 from python_steps.pages import facts
 from python_steps.pages.images import decode
@@ -28,6 +26,7 @@ from python_steps.steps.gather.page_text import read_page_texts
 from python_steps.steps.mine.judge import Case, choose_judge
 from python_steps.steps.read.named_files import PAGES, identify_files, read_file_pages
 from python_steps.steps.report.page_files import write_pictures
+from python_steps.steps.setup.reader_trials import time_reader
 from python_steps.steps.setup.trials import PAGE_SCALE, trial_pages
 from python_steps.steps.write.queries import choose_writer
 from python_steps.steps.write.requests import Request
@@ -42,6 +41,7 @@ CORPUS_SIZES = (200, 800)
 
 def in_scratch(settings: Settings) -> Settings:
     IS_REHEARSAL.set(True)
+    RAY_ADDRESS.set(None)  # starting Ray's workers would take longer than the sample
     return settings.model_copy(update={"database": str(settings.folder / "pilot" / "pilot.duckdb")})
 
 
@@ -85,7 +85,7 @@ def render_sample(settings: Settings, pages: pa.Table) -> pa.Table:
 @needs("pages", RATES)
 def time_steps(settings: Settings, pages: pa.Table, styles: pa.Table) -> pa.Table:
     """One row per step. A model in `unchecked_models` is left out."""
-    scratch, rows = in_scratch(settings.model_copy(update={"executor": "local"})), pages.to_pylist()
+    scratch, rows = in_scratch(settings), pages.to_pylist()
     rates = [
         *time_pages(scratch, rows, pages.schema),
         *time_models(scratch, rows, locations(pages), styles.to_pylist()),
@@ -142,17 +142,6 @@ def time_images(scratch: Settings, role: str, places: Mapping[str, Location]) ->
     encoder = CachedEncoder(scratch, role, scratch.cache / role)  # two roles may have one model
     sample = spread(list(places.items()), FEW + 1)
     return timed(scratch, sample, lambda part: encoder.encode_images(dict(part), partial(page_loader, decode)))
-
-
-def time_reader(model: Model, items: list[Any]) -> tuple[Row, list[Row]]:
-    before = time.perf_counter()
-    with model.start() as worker:
-        started = time.perf_counter()
-        replies = [reply or {} for reply in chain.from_iterable(computed(worker, items))]
-        return {
-            "start_seconds": started - before,
-            "seconds_each": (time.perf_counter() - started) / len(items),
-        }, replies
 
 
 def time_retriever(scratch: Settings, rows: list[Row], queries: list[str]) -> Iterator[tuple[str, Row]]:
