@@ -83,6 +83,7 @@ vars:
       negatives: 4
       candidate_depth: 100
       margin: 0
+      search: auto
       judge_depth: 8
       model_set: null
       page_encoder: null

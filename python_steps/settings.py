@@ -123,6 +123,7 @@ class Settings(Strict):
     negatives: Count
     candidate_depth: PositiveCount
     margin: Amount
+    search: Literal["auto", "exact", "shortlist"]
     judge_depth: PositiveCount
 
     model_set: Literal["cpu", "gpu"] | None

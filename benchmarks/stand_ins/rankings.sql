@@ -18,5 +18,6 @@ select
     pair_id,
     [(20 - hash(pair_id) % 10 / 10)::float] as positive_scores,
     page_keys,
+    null::struct(shortlist bigint, audited_queries bigint, agreement double) as audit,
     [(20 - place / 20 - hash(place, pair_id) % 100000 / 1e7)::float for place in range(100)] as scores
 from lists

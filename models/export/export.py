@@ -12,6 +12,7 @@ def model(dbt, session):
     eval_pages = dbt.ref("eval_pages").order("source_dataset, document, page, page_id")
     questions = dbt.ref("docmatix_questions").order("source_row")
     revisions = dbt.ref("source_revisions")
+    searches = dbt.ref("search_audits").order("search")
     counts = dbt.ref("output_counts")
     return run_step(
         session,
@@ -25,5 +26,6 @@ def model(dbt, session):
         eval_pages=eval_pages,
         questions=questions,
         revisions=revisions,
+        searches=searches,
         counts=counts,
     )

@@ -16,6 +16,10 @@ models:
     description: One row per search and pair, with the retrieved pages that may answer it or repeat a better one.
   - name: allowed_candidates
     description: One row per search, pair and retrieved page that may be its negative, whatever its score.
+  - name: search_audits
+    description: >
+      One row per search (`checks`, `corpus`, `published`) with its `method`. For a shortlist, also its pages per query
+      and the `agreement` of the audited queries' negatives with those of exact search.
   - name: unsearchable_pages
     description: One row per page without text, if the retriever reads only text.
   - name: hard_candidates

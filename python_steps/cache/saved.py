@@ -72,6 +72,9 @@ class SavedResults:
     def __contains__(self, key: str) -> bool:
         return key in self._places
 
+    def keys(self) -> list[str]:
+        return list(self._places)
+
     def place(self, key: str) -> tuple[Chunk, int]:
         return self._places[key]
 

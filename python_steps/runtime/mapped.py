@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import time
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -10,6 +11,7 @@ import pyarrow as pa
 MAPS: WeakValueDictionary[int, pa.Buffer] = WeakValueDictionary()
 madvise = ctypes.CDLL(None).madvise
 madvise.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+next_release = 0.0
 
 
 def mapped(path: Path) -> pa.Buffer:
@@ -22,6 +24,12 @@ def mapped(path: Path) -> pa.Buffer:
 
 def release_mapped(only: pa.Buffer | None = None) -> None:
     """Hand the pages read so far, of all maps or `only` one, back to the system's file cache. Maps stay valid."""
+    global next_release
+    if only is None and (started := time.monotonic()) < next_release:
+        return
     for content in [reference() for reference in MAPS.valuerefs()] if only is None else [only]:
         if content:
             madvise(content.address, content.size, mmap.MADV_DONTNEED)
+    if only is None:
+        # With thousands of maps a release takes milliseconds, so it gets at most a tenth of the time.
+        next_release = started + 10 * (time.monotonic() - started)

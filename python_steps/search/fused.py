@@ -1,12 +1,17 @@
 """Scores a tile of queries with late-interaction-kernels, which never writes the similarities to the GPU's memory."""
 
 import sys
+import time
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from python_steps.search.products import PackedQueries
 from python_steps.search.ragged import Ragged
+from python_steps.search.tiling import Tiling
+
+USUAL_QUERY_TOKENS = 24
 
 
 class FusedQueries:
@@ -40,3 +45,20 @@ def kernel_is_right(pages: Ragged, device: torch.device, dtype: torch.dtype) -> 
         print(f"Ranking with plain matrix products, as the fused kernel failed its check: {error}", file=sys.stderr)
         return False
     return True
+
+
+def kernel_is_faster(pages: Ragged, device: torch.device, dtype: torch.dtype, tiling: Tiling) -> bool:
+    """Than plain products, for a full tile of queries and pages of the usual length."""
+    usual = np.argsort(pages.lengths)[len(pages) // 2]
+    slab = pages.select(np.full(max(tiling.slab // pages.lengths[usual], 1), usual)).padded().to(device, dtype)
+    lengths = np.full(max(tiling.query_tile // USUAL_QUERY_TOKENS, 1), USUAL_QUERY_TOKENS)
+    tokens = slab[0, torch.arange(lengths.sum(), device=device) % slab.shape[1]]
+
+    def seconds(queries: FusedQueries | PackedQueries) -> float:
+        started = time.perf_counter()
+        queries.score(slab).sum().item()
+        return time.perf_counter() - started
+
+    ways = FusedQueries(tokens, lengths), PackedQueries(tokens, lengths, tiling.page_tile)
+    fused, plain = (min(seconds(queries) for _ in range(4)) for queries in ways)  # the first run compiles
+    return fused < plain

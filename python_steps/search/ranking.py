@@ -1,43 +1,33 @@
 """The one retrieval routine: encodes pages and queries, then ranks the pages for each query, through the cache."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from python_steps.cache import Row, SavedResults, Worker, digest, fill
-from python_steps.inference.encoders.vectors import CachedEncoder, stored_vectors
+from python_steps.cache import Row, SavedResults, StartWorker, digest, fill
+from python_steps.inference.encoders.vectors import CachedEncoder
 from python_steps.pages.store import stored_page_loader
-from python_steps.runtime.hardware import cores, device, fast_dtype
 from python_steps.runtime.mapped import release_mapped
+from python_steps.search.audits import AUDIT, Aim, Auditor
+from python_steps.search.exact import exact_worker, find_earlier, remember
+from python_steps.search.jobs import SCORES, Job, Question, saved_rankings, unranked
 
-if TYPE_CHECKING:
-    from python_steps.search.ragged import Ragged
-
-SCORES = pa.list_(pa.float32())
-# `pages` are positions among the corpus's sorted ids, so a ranking outlives any renumbering of the rows.
-COLUMNS = {"positive_scores": SCORES, "pages": pa.list_(pa.int32()), "scores": SCORES}
 SCHEMA = pa.schema(
     {
         "pair_id": pa.string(),
         "positive_scores": SCORES,
         "page_keys": pa.list_(pa.int64()),
         "scores": SCORES,
+        "audit": pa.struct(AUDIT),  # null if the search was exact
     }
 )
 LABELLED = SCHEMA.append(pa.field("search", pa.string()))
 BATCH_ROWS = 16_384
-SECONDS_PER_PASS = 40
-GPU_RATE, CORE_RATES = 2.5e14, {2: 3.5e11, 4: 8e10}  # operations per second, a core's by the bytes of a number
-MOST_QUERIES_PER_PASS = 16_384
 
-
-class Question(NamedTuple):
-    query: str
-    positive_page_ids: list[str]
+Found = tuple[SavedResults, Row | None]  # the rankings, and their audit
 
 
 class Corpus(NamedTuple):
@@ -57,31 +47,29 @@ def gathered_corpus(encoder: CachedEncoder, pages: pa.Table) -> Corpus:
 
 
 def rank(
-    encoder: CachedEncoder, corpus: Corpus, queries: pa.Table, pages: pa.Table, depth: int
+    encoder: CachedEncoder, corpus: Corpus, queries: pa.Table, pages: pa.Table, depth: int, aim: Aim | None = None
 ) -> pa.RecordBatchReader:
     """Per query: its best `depth` pages by `page_key`, their scores, and the score of each positive.
 
+    Every score is exact. So is the choice of pages, unless there is an `aim` that a shortlist meets for less work.
     What the model cannot encode is never a candidate, and scores null.
     """
     asked = map(Question, queries["query"].to_pylist(), queries["positive_page_ids"].to_pylist())
     keyed = [(digest(*question), question) for question in asked]
     questions = dict(sorted(dict(keyed).items()))
-    vector_keys = corpus.keys
-    saved = saved_rankings(encoder, vector_keys, depth)
-    if saved.missing(questions):
+    job = Job(corpus.keys, depth, encoder.page_vectors, encoder.query_vectors)
+    if not (found := cached_rankings(encoder, job, questions, aim)):
         pages_encoded = corpus.encode()
         queries_encoded = encoder.encode_queries(question.query for question in questions.values())
         encoder.unload()
         # What has no vector is left out of the keys too, so a later build tries it again and then ranks anew.
         questions = {key: question for key, question in questions.items() if digest(question.query) in queries_encoded}
-        if not all(key in pages_encoded for key in vector_keys.values()):
-            vector_keys = {page_id: key for page_id, key in vector_keys.items() if key in pages_encoded}
-            saved = saved_rankings(encoder, vector_keys, depth)
-    start_worker = partial(ranker, vector_keys, encoder.page_vectors, encoder.query_vectors, depth)
-    fill(saved, questions, start_worker, "Ranking pages", "queries", "gpus")
+        job = job._replace(keys={page_id: key for page_id, key in job.keys.items() if key in pages_encoded})
+        found = cached_rankings(encoder, job, questions, aim) or computed_rankings(encoder, job, questions, aim)
+    saved, audit = found
 
     key_of = dict(zip(pages["page_id"].to_pylist(), pages["page_key"].to_pylist(), strict=True))
-    page_keys = np.array([key_of[page_id] for page_id in vector_keys], np.int64)
+    page_keys = np.array([key_of[page_id] for page_id in job.keys], np.int64)
 
     def ranking_of(key: str, question: Question) -> pa.RecordBatch:
         if key not in questions:
@@ -94,64 +82,34 @@ def rank(
             rows = pa.concat_batches([ranking_of(*item) for item in keyed[first : first + BATCH_ROWS]])
             numbered = pa.ListArray.from_arrays(rows["pages"].offsets, page_keys[rows["pages"].values.to_numpy()])
             pair_ids = queries["pair_id"].slice(first, BATCH_ROWS).combine_chunks()
-            yield pa.record_batch([pair_ids, rows["positive_scores"], numbered, rows["scores"]], SCHEMA)
+            audits = pa.repeat(pa.scalar(audit, SCHEMA.field("audit").type), len(rows))
+            yield pa.record_batch([pair_ids, rows["positive_scores"], numbered, rows["scores"], audits], SCHEMA)
             release_mapped()
 
     return pa.RecordBatchReader.from_batches(SCHEMA, batches())
 
 
-def saved_rankings(encoder: CachedEncoder, vector_keys: Mapping[str, str], depth: int) -> SavedResults:
-    signature = {
-        **encoder.signature,
-        **encoder.query_signature,
-        "corpus": digest(vector_keys),
-        "depth": depth,
-        "version": 2,
-    }
-    return SavedResults(encoder.cache, "rankings", signature, COLUMNS)
+def cached_rankings(encoder: CachedEncoder, job: Job, questions: dict[str, Question], aim: Aim | None) -> Found | None:
+    saved = saved_rankings(encoder, digest(job.keys), job.depth)
+    if not saved.missing(questions):
+        return saved, None
+    if aim and (audit := (auditor := Auditor(encoder, job, questions, aim)).known()):
+        saved = auditor.rankings(audit)
+        return None if saved.missing(questions) else (saved, audit)
+    return None
 
 
-def unranked(question: Question) -> Row:
-    return {"positive_scores": [None] * len(question.positive_page_ids), "pages": [], "scores": []}
-
-
-@contextmanager
-def ranker(
-    vector_keys: Mapping[str, str], page_vectors: SavedResults, query_vectors: SavedResults, depth: int
-) -> Iterator[Worker]:
-    from python_steps.search.maxsim import Searcher
-
-    index_of = {page_id: index for index, page_id in enumerate(vector_keys)}
-    pages = stored_vectors(page_vectors, list(vector_keys.values()))
-    searcher = Searcher(pages, device(), fast_dtype())
-
-    def compute(batch: list[Question]) -> list[Row]:
-        if not index_of:
-            return list(map(unranked, batch))
-        positives = [[page_id for page_id in question.positive_page_ids if page_id in index_of] for question in batch]
-        ranking = searcher.search(
-            stored_vectors(query_vectors, [digest(question.query) for question in batch]),
-            [[index_of[page_id] for page_id in own] for own in positives],
-            depth,
-        )
-        rows: list[Row] = []
-        for question, own, best, scores, own_scores in zip(batch, positives, *ranking, strict=True):
-            score_of = dict(zip(own, own_scores.tolist(), strict=True))
-            positive_scores = [score_of.get(page_id) for page_id in question.positive_page_ids]
-            rows.append({"positive_scores": positive_scores, "pages": best.astype(np.int32), "scores": scores})
-        return rows
-
-    yield Worker(compute, queries_per_pass(pages))
-
-
-def queries_per_pass(pages: "Ragged") -> int:
-    """A batch streams the whole corpus. It brings enough work to hide that, and no more than a stop may lose."""
-    if not len(pages):
-        return MOST_QUERIES_PER_PASS
-    query_tokens = 1 if pages.lengths.max() == 1 else 24
-    operations = 2 * query_tokens * int(pages.lengths.sum()) * pages.dimensions
-    rate = GPU_RATE if device().type == "cuda" else CORE_RATES[fast_dtype().itemsize] * cores()
-    return min(max(int(SECONDS_PER_PASS * rate / operations), 16), MOST_QUERIES_PER_PASS)
+def computed_rankings(encoder: CachedEncoder, job: Job, questions: dict[str, Question], aim: Aim | None) -> Found:
+    earlier, audit = find_earlier(encoder, job, questions), None
+    start_worker: StartWorker
+    if aim and (audit := (auditor := Auditor(encoder, job, questions, aim)).audit(earlier.share if earlier else 1)):
+        saved, width = auditor.rankings(audit), audit["shortlist"]
+        start_worker = partial(auditor.index.worker, width, auditor.share(width))
+    else:
+        remember(encoder, job)
+        saved, start_worker = saved_rankings(encoder, digest(job.keys), job.depth), partial(exact_worker, job, earlier)
+    fill(saved, questions, start_worker, "Ranking pages", "queries", "gpus")
+    return saved, audit
 
 
 def labelled(rankings: Iterable[tuple[str, pa.RecordBatchReader]]) -> pa.RecordBatchReader:

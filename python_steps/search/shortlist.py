@@ -1,77 +1,87 @@
-"""The fast pass of MaxSim: every query against every page in low precision, keeping the best per query."""
+"""Search that scores only a shortlist exactly. One dense product picks it.
 
-import math
-from functools import partial
-from typing import NamedTuple
+MaxSim adds up, over a query's tokens, each token's best similarity in the page. That is a smooth function of the
+token, so its values at a few thousand `anchors` tell it everywhere, by kernel regression. A page's entry in the index
+holds those values, and a query becomes one weight for each anchor.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from python_steps.search.fused import FusedQueries
+from python_steps.search.maxsim import Ranking, Searcher, in_blocks, on_card
 from python_steps.search.products import PackedQueries
 from python_steps.search.ragged import Ragged, runs
+from python_steps.search.rough import rough_pass
 from python_steps.search.tiling import Tiling, lanes, side_by_side, slabs_on
 
-
-class Shortlist(NamedTuple):
-    pages: Tensor  # [queries, width], best first
-    scores: Tensor  # [queries, width]
-    error: Tensor  # [queries]: no score of this pass is further than this from the exact one
+SHARPNESS, RIDGE = 2.0, 0.01  # of the kernel exp(SHARPNESS * (similarity - 1))
+TOKENS_AT_ONCE = 4096
 
 
-def shortlist(
-    queries: Ragged,
-    pages: Ragged,
-    width: int,
-    device: torch.device,
-    dtype: torch.dtype,
-    tiling: Tiling,
-    is_fused: bool = False,
-) -> Shortlist:
-    tokens, ends = queries.packed().to(device, dtype), queries.lengths.cumsum()
-    tile_count = lanes(device) * math.ceil(len(tokens) / tiling.query_tile / lanes(device))
-    tile_of = FusedQueries if is_fused else partial(PackedQueries, page_tile=tiling.page_tile)
-    tiles = {
-        (first, end): tile_of(tokens[ends[first] - queries.lengths[first] : ends[end - 1]], queries.lengths[first:end])
-        for first, end in runs((ends - 1) * tile_count // len(tokens))
-    }
-    best_scores = torch.full((len(queries), width), -math.inf, device=device)
-    best_pages = torch.zeros((len(queries), width), dtype=torch.long, device=device)
+def choose_anchors(queries: Ragged, count: int) -> Tensor:
+    """Of these queries' tokens, those that are least like any before them. Common words would repeat each other."""
+    tokens = queries.packed()
+    wide = tokens.float()
+    likeness = torch.cat(
+        [
+            (part @ wide[: first + len(part)].T).add_(2).tril_(first - 1).amax(1)
+            for first, part in zip(range(0, len(wide), 1024), wide.split(1024), strict=True)
+        ]
+    )
+    return tokens[likeness.argsort(stable=True)[:count].sort().values]
 
-    def take_in(slab: Tensor, indices: Tensor, span: tuple[int, int]) -> None:
-        rows = slice(*span)
-        scores, candidates = contenders(tiles[span].score(slab), indices, best_scores[rows])
-        scores = torch.cat([best_scores[rows], scores.float()], dim=1)
-        candidates = torch.cat([best_pages[rows], candidates], dim=1)
-        best_scores[rows], places = scores.topk(width, sorted=False)
-        best_pages[rows] = candidates.gather(1, places)
 
+def index_entries(anchors: Tensor, pages: Ragged, device: torch.device, dtype: torch.dtype) -> Tensor:
+    """[pages, anchors]: each anchor's best similarity in each page."""
+    tiling = Tiling.for_device(device)
+    size = min(tiling.query_tile, -(-len(anchors) // lanes(device)))
+    tiles = [
+        PackedQueries(part, np.ones(len(part)), tiling.page_tile) for part in anchors.to(device, dtype).split(size)
+    ]
+    entries = torch.empty((len(pages), len(anchors)), dtype=torch.bfloat16)
     with side_by_side(device) as each:
         for members, slab in slabs_on(device, pages, tiling.slab):
-            list(each(partial(take_in, slab.to(dtype), torch.from_numpy(members).to(device)), tiles))
-
-    scores, places = best_scores.sort(descending=True)
-    # The vectors are stored as bf16 at unit length, so their products are exact, and are added up in fp32.
-    adding = 2 * pages.dimensions * torch.finfo(torch.float32).eps * torch.tensor(queries.lengths)
-    rounding = torch.cat([tile.rounding() for tile in tiles.values()])
-    return Shortlist(best_pages.gather(1, places).cpu(), scores.cpu(), rounding.cpu() + adding)
+            maxima = each(PackedQueries.token_maxima, tiles, [slab.to(dtype)] * len(tiles))
+            entries[members] = torch.cat(list(maxima), 1).bfloat16().cpu()
+    return entries
 
 
-def contenders(scores: Tensor, pages: Tensor, best: Tensor) -> tuple[Tensor, Tensor]:
-    """Per query, scores and their pages that include all which can enter its `best`.
+class Shortlister:
+    def __init__(self, exact: Searcher, anchors: Tensor, index: Ragged) -> None:
+        """`index` has one entry for each page of `exact`."""
+        self.exact, self.index = exact, on_card(index, exact.device)
+        self.anchors = anchors.to(exact.device, torch.float32)
+        among_anchors = self._kernel(self.anchors)
+        among_anchors.diagonal().add_(RIDGE)
+        self.factor = torch.linalg.cholesky(among_anchors)
 
-    On a CPU a comparison costs far less than a top-k, and positive numbers compare as their bits do.
-    """
-    bar = best.amin(1, keepdim=True)
-    if not scores.is_cpu or len(pages) < best.shape[1] or bar.min() <= 0:
-        return scores, pages.expand(len(scores), -1)
-    bits = torch.int16 if scores.itemsize == 2 else torch.int32
-    hits = np.flatnonzero(scores.view(bits).numpy() > bar.to(scores.dtype).view(bits).numpy())
-    rows, columns = map(torch.from_numpy, np.divmod(hits, len(pages)))
-    counts = rows.bincount(minlength=len(scores))
-    slots = torch.arange(len(rows)) - (counts.cumsum(0) - counts)[rows]
-    kept = scores.new_full((len(scores), int(counts.max())), -math.inf)
-    kept_pages = pages.new_zeros(kept.shape)
-    kept[rows, slots], kept_pages[rows, slots] = scores[rows, columns], pages[columns]
-    return kept, kept_pages
+    def search(self, queries: Ragged, positives: Sequence[Sequence[int]], depth: int, width: int) -> Ranking:
+        """As `Searcher.search`, among each query's positives and the `width` pages that seem best."""
+        exact = self.exact
+        ranking = Ranking.empty(len(queries), min(depth, len(exact.pages)))
+        for block in in_blocks(np.arange(len(queries)), width):
+            weights = self._weights(queries.select(block))
+            # In fp32, as bf16 would round away the differences between such large sums.
+            pages = rough_pass(weights, self.index, width, exact.device, torch.float32, exact.tiling).pages.numpy()
+            for listed, query in zip(pages, block, strict=True):
+                if missed := [page for page in dict.fromkeys(positives[query]) if page not in listed][:width]:
+                    listed[np.flatnonzero(~np.isin(listed, positives[query]))[-len(missed) :]] = missed
+            exact.score_exactly(ranking, block, queries, positives, pages, np.ones(pages.shape, bool))
+        return ranking
+
+    def _kernel(self, tokens: Tensor) -> Tensor:
+        return (tokens @ self.anchors.T).sub_(1).mul_(SHARPNESS).exp_()
+
+    def _weights(self, queries: Ragged) -> Ragged:
+        sums = []
+        for first, end in runs(queries.lengths.cumsum() // TOKENS_AT_ONCE):
+            some = queries.select(np.arange(first, end))
+            nearness = self._kernel(some.packed().to(self.anchors))
+            sums += [tokens.sum(0) for tokens in nearness.split(some.lengths.tolist())]
+        weights = torch.cholesky_solve(torch.stack(sums).T, self.factor).T.contiguous()
+        count = len(queries)
+        bits = weights.bfloat16().cpu().view(torch.uint16).numpy()
+        return Ragged([bits], np.zeros(count, int), np.arange(count), np.ones(count, int))

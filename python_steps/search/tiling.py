@@ -53,9 +53,10 @@ def slabs_on(device: torch.device, pages: Ragged, most_tokens: int) -> Iterator[
 
     def uploads(stream: torch.cuda.Stream) -> Iterator[tuple[np.ndarray, Tensor]]:
         for members, slab in pages.slabs(most_tokens):
-            with torch.cuda.stream(stream):
-                slab = slab.pin_memory().to(device, non_blocking=True)
-            stream.synchronize()
+            if slab.is_cpu:
+                with torch.cuda.stream(stream):
+                    slab = slab.pin_memory().to(device, non_blocking=True)
+                stream.synchronize()
             yield members, slab
 
     for members, slab in prefetched(uploads(torch.cuda.Stream(device))):

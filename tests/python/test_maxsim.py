@@ -12,7 +12,7 @@ import torch
 from python_steps.search.fused import FusedQueries, kernel_is_right
 from python_steps.search.maxsim import Searcher
 from python_steps.search.ragged import Ragged
-from python_steps.search.shortlist import shortlist
+from python_steps.search.rough import rough_pass
 from python_steps.search.tiling import Tiling
 
 DEVICES = [torch.device("cpu")] + ([torch.device("cuda")] if torch.cuda.is_available() else [])
@@ -77,10 +77,10 @@ def test_the_ranking_is_exact(case, tiling, dtype, device):
 
 @pytest.mark.parametrize("device", DEVICES, ids=str)
 @pytest.mark.parametrize("dimensions", [16, 128, 1536])
-def test_the_shortlist_keeps_within_its_stated_error(dimensions, device):
+def test_the_rough_pass_keeps_within_its_stated_error(dimensions, device):
     queries = items(0, 40, (1, 3), centre=1, dimensions=dimensions)
     pages = items(1, 60, (1, 30), centre=1, dimensions=dimensions) + queries
-    listed = shortlist(stored(queries), stored(pages), len(pages), device, torch.bfloat16, Tiling.for_device(device))
+    listed = rough_pass(stored(queries), stored(pages), len(pages), device, torch.bfloat16, Tiling.for_device(device))
     errors = np.abs(listed.scores.numpy() - np.take_along_axis(plain_maxsim(queries, pages), listed.pages.numpy(), 1))
     assert 0.4 < (errors / listed.error.numpy()[:, None]).max() <= 1
 

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from python_steps.cache import Row
 from python_steps.pages.store import page_store
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.streams import Stream
@@ -27,6 +28,7 @@ def export_output(
     eval_pages: pa.Table,
     questions: Stream,
     revisions: pa.Table,
+    searches: pa.Table,
     counts: pa.Table,
 ) -> pa.Table:
     """Write each of `layouts`, the held-out splits and any rebuilt Docmatix-IR. Tables come in their files' order."""
@@ -39,15 +41,15 @@ def export_output(
     files |= plan_evaluation(eval_queries, eval_pages, store)
     if settings.rebuild_docmatix:
         files |= plan_docmatix_ir(questions)
-    return publish_with_card(settings, files, revisions, counts)
+    record = describe_build(settings, revisions, counts) | {"searches": searches.to_pylist()}
+    return publish_with_card(settings, files, record)
 
 
 def export_docmatix_ir(settings: Settings, questions: Stream, revisions: pa.Table, counts: pa.Table) -> pa.Table:
     if not len(questions):
         raise BuildError("No Docmatix question was kept: see pair_outcomes. Raise docmatix_depth.")
-    return publish_with_card(settings, plan_docmatix_ir(questions), revisions, counts)
+    return publish_with_card(settings, plan_docmatix_ir(questions), describe_build(settings, revisions, counts))
 
 
-def publish_with_card(settings: Settings, files: dict[str, Planned], revisions: pa.Table, counts: pa.Table) -> pa.Table:
-    record = describe_build(settings, revisions, counts)
+def publish_with_card(settings: Settings, files: dict[str, Planned], record: Row) -> pa.Table:
     return publish(settings.folder / "output", files | {CARD: plan_card(record, files)}, record)

@@ -21,7 +21,7 @@ ONLY_FOR_VDR = (
     *("translator_requests", "translator_retries", "translator_timeout"),
     *("written_queries", "query_instructions", "query_checks", "query_writer", "query_writer_url"),
     *("judge", "judge_url", "judge_depth"),
-    *("negatives", "candidate_depth", "margin", "page_encoder", "retriever", "query_prefix"),
+    *("negatives", "candidate_depth", "margin", "search", "page_encoder", "retriever", "query_prefix"),
 )
 
 
