@@ -7,8 +7,10 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 build: .venv/installed
 	$(BIN)/dbt build
 
+# The two builds of onnxruntime share one folder, so the GPU's must be written last.
 install-gpu: .venv/installed
 	$(INSTALL) '.[gpu]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --force-reinstall --no-deps onnxruntime-gpu
 
 test: lint
 	$(BIN)/pytest -m "not slow"

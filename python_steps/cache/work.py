@@ -27,7 +27,8 @@ class Worker(NamedTuple):
 
     compute: Callable[[Any], Sequence[Row | None]]
     batch_size: int
-    prepare: Callable[[list[Any]], Any] = list  # runs in a thread, one batch ahead of `compute`
+    prepare: Callable[[list[Any]], Any] = list  # runs in a thread, ahead of `compute`
+    ahead: int = 1  # by so many batches
 
 
 StartWorker = Callable[[], AbstractContextManager[Worker]]
@@ -60,7 +61,7 @@ def computed(worker: Worker, items: list[Any]) -> Iterator[Sequence[Row | None]]
     while done < len(items):
         batches = [items[first : first + size] for first in range(done, len(items), size)]
         try:
-            with closing(prefetched(map(worker.prepare, batches))) as prepared:
+            with closing(prefetched(map(worker.prepare, batches), worker.ahead)) as prepared:
                 for batch, inputs in zip(batches, prepared, strict=True):
                     results = worker.compute(inputs)
                     if len(results) != len(batch):

@@ -53,5 +53,12 @@ union all
 
 select
     5 as place,
-    format('Device: {}. CPU cores: {}.', coalesce(replace(gpus, chr(10), '; '), 'CPU'), cores) as message
+    concat(
+        format('Device: {}. CPU cores: {}.', coalesce(replace(gpus, chr(10), '; '), 'CPU'), cores),
+        if(
+            contains(gpus, chr(10)) and {{ setting('executor') }} = 'local',
+            ' Encoding and ranking use only one of these cards. executor: ray uses them all.',
+            ''
+        )
+    ) as message
 from {{ ref('machine') }}

@@ -50,10 +50,10 @@ class Adapter:
         return self.encode_pages(self.processor.process_texts(texts))
 
     def encode_pages(self, inputs: Any) -> list[Tensor]:
+        lengths = inputs["attention_mask"].sum(1).tolist()
         inputs = inputs.to(self.model.device)
         self.model.rope_deltas = None  # Qwen models would carry the last batch's positions into this one
-        vectors = self.model(**inputs)
-        return [item[real] for item, real in zip(vectors, inputs["attention_mask"].bool(), strict=True)]
+        return list(self.model(**inputs)[inputs["attention_mask"].bool()].split(lengths))
 
 
 def add_lora(model: Any, checkpoint: Checkpoint) -> None:

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,7 @@ from python_steps.inference.encoders.families import Encoder, family_of
 from python_steps.inference.encoders.migration import carry_over
 from python_steps.inference.encoders.prompts import query_prefix
 from python_steps.runtime.errors import BuildError
-from python_steps.runtime.hardware import device
+from python_steps.runtime.hardware import cores, device
 from python_steps.runtime.mapped import release_mapped
 from python_steps.settings import Settings
 
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 # `values` holds the bit patterns of a [tokens, dimensions] matrix: Arrow has no bf16 type.
 COLUMNS = {"dimensions": pa.int32(), "values": pa.large_list(pa.uint16())}
 MOST_FAILURES = 0.05
+MOST_LANES = 8  # each holds a batch of decoded pages
 
 Loader = Callable[[Sequence[Any]], list[Any]]
 
@@ -87,11 +90,14 @@ class CachedEncoder:
         def start_worker() -> Iterator[Worker]:
             encoder = self.encoder
             with loader() as load:
-                yield Worker(
-                    partial(to_rows, encoder.encode_pages),
-                    batch_size(self.family.page_batch),
-                    lambda batch: encoder.prepare_pages(load(batch)),
-                )
+                size = batch_size(self.family.page_batch)
+                if self.family.reads_text or device().type != "cuda":
+                    yield Worker(
+                        partial(to_rows, encoder.encode_pages), size, lambda batch: encoder.prepare_pages(load(batch))
+                    )
+                else:
+                    with feeding(encoder, load, size) as worker:
+                        yield worker
 
         return self._fill(self.page_vectors, pages, start_worker, "pages")
 
@@ -118,21 +124,41 @@ def by_length(texts: Iterable[str]) -> dict[str, str]:
     return {digest(text): text for text in sorted(set(texts), key=lambda text: (len(text), text))}
 
 
+@contextmanager
+def feeding(encoder: Encoder, load: Loader, size: int) -> Iterator[Worker]:
+    """A GPU takes pages faster than one core can prepare them, so several batches are prepared at once."""
+    import torch
+
+    lanes, torch_threads = min(cores(), MOST_LANES), torch.get_num_threads()
+    prepared = count()
+
+    def prepare(batch: list[Any]) -> Future[Any]:
+        inputs = threads.submit(encoder.prepare_pages, load(batch))
+        if not next(prepared):
+            inputs.result()  # a tokenizer sets itself up at its first use, which threads cannot share
+        return inputs
+
+    try:
+        with ThreadPoolExecutor(lanes, initializer=torch.set_num_threads, initargs=(1,)) as threads:
+            yield Worker(lambda inputs: to_rows(encoder.encode_pages, inputs.result()), size, prepare, lanes)
+    finally:
+        torch.set_num_threads(torch_threads)
+
+
 def to_rows(encode: Callable[[Any], list["Tensor"]], inputs: Any) -> list[Row | None]:
+    """The whole batch leaves the device at once, since each transfer waits for it."""
     import torch
 
     with torch.no_grad():
-        return list(map(to_row, encode(inputs)))
-
-
-def to_row(vectors: "Tensor") -> Row | None:
-    import torch
-
-    vectors = vectors.float()
-    unit = vectors / vectors.norm(dim=1, keepdim=True)
-    if not len(unit) or not unit.isfinite().all():
-        return None
-    return {"dimensions": unit.shape[1], "values": unit.bfloat16().view(torch.uint16).cpu().numpy().ravel()}
+        items = encode(inputs)
+    vectors = torch.cat(items).float()
+    unit = (vectors / vectors.norm(dim=1, keepdim=True)).bfloat16().cpu()
+    return [
+        {"dimensions": item.shape[1], "values": item.view(torch.uint16).numpy().ravel()}
+        if len(item) and item.sum().isfinite()
+        else None
+        for item in unit.split([len(item) for item in items])
+    ]
 
 
 def stored_vectors(saved: SavedResults, keys: Sequence[str]) -> "Ragged":

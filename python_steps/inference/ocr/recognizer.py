@@ -9,6 +9,7 @@ import numpy as np
 
 from python_steps.inference.ocr.blocks import UNSPACED
 from python_steps.inference.ocr.lines import Line, cut_out, stretch
+from python_steps.runtime.hardware import gpu_names
 
 OPTIONS = {
     "Global.use_preprocess_img": False,  # it shrinks by the long side, which makes a tall page illegible
@@ -51,8 +52,22 @@ def engine() -> Any:
     if not hasattr(LOCAL, "engine"):
         from rapidocr import RapidOCR
 
-        LOCAL.engine = RapidOCR(params=ENGINE | OPTIONS)
+        LOCAL.engine = RapidOCR(params=ENGINE | OPTIONS | gpu_options())
     return LOCAL.engine
+
+
+def gpu_options() -> dict[str, object]:
+    """None unless onnxruntime's GPU build is installed. That goes on with the CPU if it cannot use the card."""
+    import onnxruntime
+
+    if onnxruntime.get_device() != "GPU" or not gpu_names():
+        return {}
+    onnxruntime.preload_dlls()  # CUDA's libraries, as they came with torch
+    return {
+        "EngineConfig.onnxruntime.use_cuda": True,
+        # Every line has another width, and the default would try all kernels on each.
+        "EngineConfig.onnxruntime.cuda_ep_cfg.cudnn_conv_algo_search": "HEURISTIC",
+    }
 
 
 def find_lines(picture: np.ndarray) -> list[Line]:

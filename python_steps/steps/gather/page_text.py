@@ -1,20 +1,21 @@
 """Reads the text of gathered pages, or what their text layer leaves out of it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from python_steps.cache import Row, SavedResults, Worker, digest, each_in_threads, fill
+from python_steps.cache import Row, SavedResults, Worker, digest, fill
 from python_steps.cache.signatures import signature_of
 from python_steps.inference import ocr
 from python_steps.inference.ocr.lines import Line
 from python_steps.inference.ocr.picture import read_picture
 from python_steps.pages import store
 from python_steps.pages.images import decode, padded_to_aspect
+from python_steps.runtime.hardware import cores
+from python_steps.runtime.processes import in_processes
 from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 
@@ -40,14 +41,17 @@ def read_page_texts(settings: Settings, pages: pa.Table) -> pa.Table:
     return saved.table(wanted, list(COLUMNS)).add_column(0, "page_id", pa.array(list(layers), pa.string()))
 
 
-@contextmanager
-def reader(cache: Path) -> Iterator[Worker]:
+def reader(cache: Path) -> AbstractContextManager[Worker]:
+    """In processes: a tenth of the work is Python's, which in threads would leave most of a large machine idle."""
     gathered = store.page_store(cache)
 
-    def read(page: tuple[str, list[Line]]) -> Row:
-        page_id, layer = page
-        image = padded_to_aspect(decode(gathered.value(page_id, "image")), LONGEST_ASPECT)
-        return dict(zip(COLUMNS, read_picture(np.ascontiguousarray(np.asarray(image)[..., ::-1]), layer), strict=True))
+    def compute(pages: list[tuple[str, list[Line]]]) -> list[Row]:
+        return in_processes(read_page, ((gathered.value(page_id, "image"), layer) for page_id, layer in pages), 1)
 
-    with each_in_threads(read, 8) as worker:
-        yield worker
+    return nullcontext(Worker(compute, 8 * cores()))
+
+
+def read_page(page: tuple[bytes, list[Line]]) -> Row:
+    content, layer = page
+    image = padded_to_aspect(decode(content), LONGEST_ASPECT)
+    return dict(zip(COLUMNS, read_picture(np.ascontiguousarray(np.asarray(image)[..., ::-1]), layer), strict=True))

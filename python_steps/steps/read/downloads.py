@@ -2,8 +2,9 @@
 
 import os
 import shutil
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path, PurePosixPath
 from threading import Event
@@ -42,6 +43,9 @@ class HubFile(NamedTuple):
             return None
         os.utime(cache / "hub")  # pruning goes by this
         return Path(path)
+
+
+Visit = Callable[[HubFile, Path], object]
 
 
 def ask_for_dataset(call: Callable[[], Result], repo: str, revision: str, stop: Event | None = None) -> Result:
@@ -106,8 +110,13 @@ def check_downloads(cache: Path, files: Sequence[HubFile]) -> None:
         ask_for_dataset(partial(get_hf_file_metadata, url), file.repo, file.commit)
 
 
-def download(cache: Path, files: Sequence[HubFile], check: Callable[[HubFile, Path], None]) -> dict[HubFile, Path]:
-    """Where each file is. `check` sees each one as it arrives, and an error ends the downloads."""
+def download(
+    cache: Path, files: Sequence[HubFile], check: Visit, meanwhile: Visit = lambda *_: None
+) -> dict[HubFile, Path]:
+    """Where each file is. `check` sees each one as it arrives, and an error ends the downloads.
+
+    `meanwhile` is given the files that are there, one at a time, for as long as others are still to come.
+    """
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils import disable_progress_bars
 
@@ -121,6 +130,7 @@ def download(cache: Path, files: Sequence[HubFile], check: Callable[[HubFile, Pa
 
         path = file.cached(cache) or Path(ask_for_dataset(transfer, file.repo, file.commit, stop))
         check(file, path)
+        bar.update(file.size)
         return path
 
     disable_progress_bars()
@@ -128,9 +138,13 @@ def download(cache: Path, files: Sequence[HubFile], check: Callable[[HubFile, Pa
     try:
         with progress_bar("Downloading", sum(file.size for file in files), "B") as bar:
             futures = {threads.submit(fetch, file): file for file in files}
-            for future in as_completed(futures):
-                future.result()
-                bar.update(futures[future].size)
+            pending, arrived = set(futures), deque[Future[Path]]()
+            while pending:
+                done, pending = wait(pending, 0 if arrived else None, FIRST_COMPLETED)
+                arrived += (future for future in done if future.result())
+                if pending:
+                    future = arrived.popleft()
+                    meanwhile(futures[future], future.result())
     finally:
         stop.set()
         threads.shutdown(cancel_futures=True)

@@ -15,8 +15,10 @@ from python_steps.runtime.errors import BuildError
 from python_steps.settings import Settings
 from python_steps.steps.read.benchmarks.files import files_of_benchmark
 from python_steps.steps.read.downloads import HubFile, Wanted, check_downloads, download, list_files
+from python_steps.steps.read.named_rows import is_named_by_id
 from python_steps.steps.read.numbering import check_shards
 from python_steps.steps.read.pairs_files import check_metadata, pairs_file_rows, require_columns
+from python_steps.steps.read.scan import saved_scans, scan_ahead
 
 IMAGE_ROLES = ("image", "images")
 SCHEMA = pa.schema(
@@ -55,7 +57,7 @@ def find_files(settings: Settings, file_sets: pa.Table) -> pa.Table:
     if remote := [file_set for file_set in datasets if not file_set["folder"]]:
         for source in pairs_files:  # a fault in one should not wait for the downloads
             deque(pairs_file_rows(source), maxlen=0)
-        shards += hub_files(settings.cache, remote)
+        shards += hub_files(settings, remote)
     rows += [file_set | {"path": str(path)} | columns_of(path, file_set) for file_set, path in shards]
     return pa.Table.from_pylist(rows, SCHEMA)
 
@@ -71,7 +73,8 @@ def local_files(file_sets: Sequence[Row]) -> Iterator[tuple[Row, Path]]:
         yield from ((file_set, path) for path in paths)
 
 
-def hub_files(cache: Path, file_sets: Sequence[Row]) -> list[tuple[Row, Path]]:
+def hub_files(settings: Settings, file_sets: Sequence[Row]) -> list[tuple[Row, Path]]:
+    cache = settings.cache
     wanted = [Wanted(file_set["repo"], file_set["revision"], file_set["files"]) for file_set in file_sets]
     listings = list_files(cache, wanted)
     chosen = [listings[item][: file_set["most_files"]] for item, file_set in zip(wanted, file_sets, strict=True)]
@@ -84,11 +87,18 @@ def hub_files(cache: Path, file_sets: Sequence[Row]) -> list[tuple[Row, Path]]:
     in_turns = list(dict.fromkeys(file for turn in zip_longest(*chosen) for file in turn if file))
     check_downloads(cache, in_turns)
 
-    def check(file: HubFile, path: Path) -> None:
-        for file_set in (file_set for other, file_set in set_of if other == file):
-            columns_of(path, file_set)
+    def described(file: HubFile, path: Path) -> list[Row]:
+        return [file_set | columns_of(path, file_set) for other, file_set in set_of if other == file]
 
-    paths = download(cache, in_turns, check)
+    scans = saved_scans(cache)
+
+    def identify(file: HubFile, path: Path) -> None:
+        """The cores would idle during the downloads. Ray has more of them afterwards."""
+        for shard in described(file, path):
+            if shard["image_column"] and not is_named_by_id(shard) and settings.executor == "local":
+                scan_ahead(scans, path, shard["image_column"])
+
+    paths = download(cache, in_turns, described, identify)
     return [(file_set, paths[file]) for file, file_set in set_of]
 
 

@@ -16,6 +16,7 @@ from python_steps.settings import OwnSource, Settings
 from python_steps.steps.read.benchmarks.rows import benchmark_rows
 from python_steps.steps.read.documents import document_rows
 from python_steps.steps.read.fields import fields_of_shards
+from python_steps.steps.read.named_rows import named_rows
 from python_steps.steps.read.pairs_files import pairs_file_rows
 from python_steps.steps.read.roots import FileFinder
 from python_steps.steps.read.scan import PAGES, Scanned, scan_columns
@@ -43,9 +44,8 @@ def read_rows(settings: Settings, files: pa.Table) -> pa.RecordBatchReader:
     """Every row of `files`. `source_row` counts from 0 through a source's entries and their files in name order."""
     ordered = files.sort_by([(column, "ascending") for column in OF_FILE]).to_pylist(maps_as_pydicts="strict")
     shards = [file for file in ordered if file["image_column"] or file["text_columns"]]
-    scanned = scan_columns(
-        settings.cache, [(file["path"], file["image_column"]) for file in shards if file["image_column"]]
-    )
+    columns = [(file["path"], file["image_column"]) for file in shards if file["image_column"]]
+    scanned = scan_columns(settings.cache, columns, named_rows(settings.cache, shards))
     fields = fields_of_shards(settings.cache, shards)
 
     def batches() -> Iterator[pa.RecordBatch]:

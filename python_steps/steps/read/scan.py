@@ -1,7 +1,7 @@
 """Examines every image of a dataset's shards, once."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from python_steps.cache import Row, SavedResults, Worker, digest, file_key, fill
+from python_steps.cache.work import work_through
 from python_steps.pages import facts
 from python_steps.pages.documents import is_pdf
 from python_steps.pages.images import BadPage, count_frames
@@ -30,6 +31,7 @@ class Piece(NamedTuple):
     column: str
     number: int
     pieces: int
+    rows: Sequence[int] | None  # the only ones to examine, ascending
 
 
 class Scanned(NamedTuple):
@@ -50,19 +52,33 @@ class Scanned(NamedTuple):
         return (row.as_py() for row in self.images)
 
 
-def scan_columns(cache: Path, columns: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Scanned]:
-    """Each is a shard's path and the name of a column in it."""
-    pieces: dict[str, Piece] = {}
-    keys_of = {}
-    for name, column in columns:
-        count, key = math.ceil(Path(name).stat().st_size / PIECE_BYTES), file_key(Path(name))
-        own = {digest(key, column, at, count): Piece(Path(name), column, at, count) for at in range(count)}
-        pieces |= own
-        keys_of[name, column] = list(own)
-    saved = SavedResults(cache, "shard_pages", SIGNATURE, {"pages": pa.list_(PAGES), "images": pa.list_(IMAGES)})
+def saved_scans(cache: Path) -> SavedResults:
+    return SavedResults(cache, "shard_pages", SIGNATURE, {"pages": pa.list_(PAGES), "images": pa.list_(IMAGES)})
+
+
+def pieces_of(path: Path, column: str, rows: Sequence[int] | None = None) -> dict[str, Piece]:
+    count, key = math.ceil(path.stat().st_size / PIECE_BYTES), file_key(path)
+    chosen = [] if rows is None else [rows]
+    return {digest(key, column, at, count, *chosen): Piece(path, column, at, count, rows) for at in range(count)}
+
+
+def scan_ahead(saved: SavedResults, path: Path, column: str) -> None:
+    """Saves what `scan_columns` will need of one shard. It shows no progress, as that of the downloads is on show."""
+    pieces = pieces_of(path, column)
+    with scanner() as worker:
+        work_through(saved, {key: pieces[key] for key in pieces if key not in saved}, worker, lambda _: None)
+
+
+def scan_columns(
+    cache: Path, columns: Iterable[tuple[str, str]], only: Mapping[str, Sequence[int]] = {}
+) -> dict[tuple[str, str], Scanned]:
+    """Each is a shard's path and the name of a column in it. Of a shard in `only`, other rows are given no pages."""
+    keys_of = {(name, column): pieces_of(Path(name), column, only.get(name)) for name, column in columns}
+    saved = saved_scans(cache)
+    pieces = {key: piece for own in keys_of.values() for key, piece in own.items()}
     fill(saved, pieces, scanner, "Identifying pages", "shards", "cpus")
 
-    def joined(keys: list[str], column: str) -> pa.ChunkedArray:
+    def joined(keys: Iterable[str], column: str) -> pa.ChunkedArray:
         return pa.chunked_array([chunk.rows[column][row].values for chunk, row in map(saved.place, keys)])
 
     return {place: Scanned(joined(keys, "pages"), joined(keys, "images")) for place, keys in keys_of.items()}
@@ -75,7 +91,7 @@ def scanner() -> AbstractContextManager[Worker]:
 def scan(piece: Piece) -> Row:
     images: list[list[Row]] = []
 
-    def contents(rows: range) -> Iterator[list[bytes | None]]:
+    def contents(rows: Sequence[int]) -> Iterator[list[bytes | None]]:
         for _, cell in image_cells(piece.path, piece.column, rows):
             found = [(None if content is None else content.to_pybytes(), path) for content, path in images_in(cell)]
             images.append([describe(content, path) for content, path in found if content is not None or path])
@@ -85,10 +101,12 @@ def scan(piece: Piece) -> Row:
         total = count_rows(piece.path)
         rows = range(total * piece.number // piece.pieces, total * (piece.number + 1) // piece.pieces)
         per_task = total * TASK_BYTES // piece.path.stat().st_size + 1
-        pages = in_processes(facts.examine_all, contents(rows), min(per_task, MOST_ROWS_PER_TASK))
+        wanted = rows if piece.rows is None else [row for row in piece.rows if row in rows]
+        pages = in_processes(facts.examine_all, contents(wanted), min(per_task, MOST_ROWS_PER_TASK))
     except (OSError, pa.ArrowException) as error:
         raise BuildError(f"{piece.path} cannot be read: {error}") from error
-    return {"pages": pages, "images": images}
+    found = {"pages": dict(zip(wanted, pages, strict=True)), "images": dict(zip(wanted, images, strict=True))}
+    return {column: [by_row.get(row, []) for row in rows] for column, by_row in found.items()}
 
 
 def describe(content: bytes | None, path: str | None) -> Row:
