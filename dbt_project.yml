@@ -16,9 +16,9 @@ on-run-end: "{{ print_ending(results) }}"
 models:
   +post-hook: "{{ log_build() }}"
   vdrforge:
-    +materialized: table
+    +materialized: replace_table # see macros/materializations.sql
     staging:
-      +materialized: view
+      +materialized: replace_view
 
     # Up to here all targets are alike. Then the target docmatix_ir takes one way, and all others take the other.
     docmatix:
@@ -35,10 +35,16 @@ models:
     evaluate: *vdr
     marts:
       <<: *vdr
+      +materialized: table
       +post-hook: "{{ copy_to_parquet() }}"
       +contract: {enforced: true}
     export: *vdr
     report: *vdr
+
+# They test our SQL and not your data, so other targets need not wait for them.
+unit_tests:
+  vdrforge:
+    +enabled: "{{ target.name == 'demo' }}"
 
 data_tests:
   +store_failures_as: view # which lets the export check them again

@@ -1,6 +1,7 @@
 """Writing 5 GB of pages in shuffled order, against `datasets` and against `cp`.
 
 Ours also hashes what it writes and waits until that is on the disk. The peers are timed with and without that wait.
+Each way to write has two runs, of which the better counts.
 """
 
 import os
@@ -22,7 +23,7 @@ from python_steps.runtime.hardware import cores
 from python_steps.steps.export.publish import publish
 from python_steps.steps.export.published import plan_dataset
 
-PAGES, PAGE_BYTES = 16_667, 300_000
+PAGES, PAGE_BYTES, RUNS = 16_667, 300_000, 2
 
 
 def compare(home: Path, folders: list[Path]) -> Iterator[Comparison]:
@@ -49,12 +50,12 @@ def compare(home: Path, folders: list[Path]) -> Iterator[Comparison]:
 
     source, target = home / "in order" / "dataset", home / "target"
     export(source.parent, rows)
-    ours = min(measure(lambda: export(target, rows.take(order)))[0] for _ in range(2))
+    ours = min(measure(lambda: export(target, rows.take(order)))[0] for _ in range(RUNS))
     exported = sample(target / "dataset")
     shuffled = datasets.load_from_disk(source).select(order)
-    saves = [measure(partial(shuffled.save_to_disk, target, num_proc=count)) for count in (None, cores())]
+    saves = [measure(partial(shuffled.save_to_disk, target, num_proc=count)) for count in (None, cores()) * RUNS]
     require(sample(target) == exported, "their rows")
-    copied = measure(lambda: subprocess.run(["cp", "-r", source, target], check=True))
+    copied = min(measure(lambda: subprocess.run(["cp", "-r", source, target], check=True)) for _ in range(RUNS))
 
     yield Comparison("export", ours, min(save[0] for save in saves), 2, "datasets select + save_to_disk")
     yield Comparison("export_synced", ours, min(save[1] for save in saves), None, "the same, then sync")

@@ -1,5 +1,5 @@
 -- One row per pair whose page is in a benchmark, or is a copy of one that is.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pool.pair_id,

@@ -1,5 +1,5 @@
 -- One row per pair whose query also occurs in a benchmark.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pool.pair_id,

@@ -1,5 +1,5 @@
 -- One row per pair that is dropped for the first check that it fails. Users' own are only flagged, by default.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pair_id,

@@ -1,5 +1,5 @@
 -- One row per pair that is on a held-out page, or that asks what such a pair asks.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pool.pair_id,

@@ -1,5 +1,5 @@
 -- One row per pair that has no query, or no page that can be used.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pair_id,

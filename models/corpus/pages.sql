@@ -1,4 +1,6 @@
 -- One row per distinct page, with one of the places where it lies.
+{{ config(materialized='table') }}
+
 with in_datasets as (
     select
         path,

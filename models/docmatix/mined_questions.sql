@@ -1,5 +1,5 @@
 -- One row per kept Docmatix question, with the keys of its positive and of its negatives.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with kept as (
     select * from {{ ref('given_pairs') }}

@@ -1,5 +1,5 @@
 -- One row per entry of `evaluate`, in its order. The others are compared with the first.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     generate_subscripts(evaluate, 1) as place,

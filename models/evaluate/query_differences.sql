@@ -1,5 +1,5 @@
 -- One row per model but the first, split and query, with how it differs from the first model.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with placed as (
     select

@@ -1,5 +1,5 @@
 -- One row per row of train/ in the corpus layout, with Tevatron's column names.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with train_pairs as (
     select * from {{ ref('train_pairs') }}

@@ -1,5 +1,5 @@
 -- One row per search, pair and retrieved page that is not barred.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with candidates as (
     select

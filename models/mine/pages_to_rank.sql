@@ -1,5 +1,5 @@
 -- One row per search and page that it ranks. The published layout can name only pages that are some row's positive.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     searches.search,

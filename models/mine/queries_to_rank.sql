@@ -1,5 +1,5 @@
 -- One row per selected pair, as the retrieval step takes it.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pair_id,

@@ -1,5 +1,5 @@
 -- One row per selected page without text, if the retriever reads only text. It is no negative, and its rows get none.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select page_id from {{ ref('page_texts') }}
 where

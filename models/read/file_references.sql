@@ -1,6 +1,6 @@
 -- One row per source row that names a file, with the page that it means or the reason why there is none.
 -- A null `page` means the whole document: for a pair, its page is yet to be found.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with source_rows as (
     select * from {{ ref('source_rows') }}

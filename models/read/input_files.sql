@@ -1,5 +1,5 @@
 -- One row per file or folder on disk that the tables were made from, with the model that looks for it.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with local_sets as (
     select * from {{ ref('file_sets') }}

@@ -1,5 +1,5 @@
 -- One row per exported row, with how its pages score in the layout that the loaders prefer.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select * exclude (neg_row_idxs) from {{ ref('hard_negatives') }}
 where {{ main_layout() }} = 'published'

@@ -1,5 +1,5 @@
 -- One row per English pair that competes for the clustered sample, with the cluster of its page.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with pairs as (
     select * from {{ ref('clean_pairs') }}

@@ -1,5 +1,5 @@
 -- One row per source pair that will be exported.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with multilingual as (
     select * from {{ ref('multilingual_sample') }}

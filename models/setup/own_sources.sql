@@ -1,5 +1,5 @@
 -- One row per entry of the settings data and benchmarks. `entry` is its position in its list, from 1.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 {% for role, entries in {'training': 'data', 'benchmark': 'benchmarks'}.items() %}
     select

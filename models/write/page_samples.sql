@@ -1,5 +1,5 @@
 -- One row per page to write for, with the start of its text and the language that its entry names.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with entries as (
     select

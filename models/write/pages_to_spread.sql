@@ -1,5 +1,5 @@
 -- One row per page to write for, if `written_queries` names a number, which is then spread over their clusters.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     {{ page_location() }},

@@ -1,5 +1,5 @@
 -- One row per pair, given or written. Nothing is dropped yet.
-{{ config(materialized='view', post_hook='{{ copy_to_parquet() }}') }}
+{{ config(materialized='replace_view', post_hook='{{ copy_to_parquet() }}') }}
 
 select * from {{ ref('given_pairs') }} -- noqa: AM07
 union all by name

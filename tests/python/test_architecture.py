@@ -20,3 +20,9 @@ def test_the_diagram_has_just_the_ways_by_which_folders_read_each_other(demo):
         if folders.get(parent, folder) != folder
     )
     assert sorted(networkx.transitive_reduction(real).edges) == sorted(drawn.edges)
+
+
+def test_a_model_with_a_contract_is_built_in_a_way_that_enforces_it(demo):
+    nodes = demo.artifact("manifest.json")["nodes"].values()
+    ways = {node["config"]["materialized"] for node in nodes if node.get("contract", {}).get("enforced")}
+    assert ways == {"table", "view"}

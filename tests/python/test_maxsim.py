@@ -4,13 +4,16 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
+from python_steps.search import fused
 from python_steps.search.fused import FusedQueries, kernel_is_right
 from python_steps.search.maxsim import Searcher
+from python_steps.search.products import PackedQueries
 from python_steps.search.ragged import Ragged
 from python_steps.search.rough import rough_pass
 from python_steps.search.tiling import Tiling
@@ -83,6 +86,34 @@ def test_the_rough_pass_keeps_within_its_stated_error(dimensions, device):
     listed = rough_pass(stored(queries), stored(pages), len(pages), device, torch.bfloat16, Tiling.for_device(device))
     errors = np.abs(listed.scores.numpy() - np.take_along_axis(plain_maxsim(queries, pages), listed.pages.numpy(), 1))
     assert 0.4 < (errors / listed.error.numpy()[:, None]).max() <= 1
+
+
+@pytest.mark.parametrize("device", DEVICES, ids=str)
+@pytest.mark.parametrize("share", [0, 0.4, 1])
+def test_pages_that_are_held_on_the_device_rank_as_those_that_stream(share, device):
+    queries, pages = CASES["ragged"]
+    room = int(share * sum(page.nbytes for page in pages))
+    searcher = Searcher(stored(pages), device, torch.bfloat16, TILINGS[2])
+    searcher.pages = stored(pages).held_on(device, room)
+    assert (searcher.pages.held.nbytes if share else 0) == pytest.approx(room, abs=2000)
+    ranking = searcher.search(stored(queries), [[149]] * len(queries), 10)
+    truth = plain_maxsim(queries, pages)
+    np.testing.assert_allclose(ranking.scores, -np.sort(-truth)[:, :10], atol=1e-5)
+    np.testing.assert_allclose(np.concatenate(ranking.positive_scores), truth[:, 149], atol=1e-5)
+
+
+@pytest.mark.parametrize(("slow", "is_taken"), [(FusedQueries, False), (PackedQueries, True)])
+def test_the_kernel_is_taken_only_if_it_is_faster(monkeypatch, slow, is_taken):
+    clock = [0]
+
+    def score(self, slab):
+        clock[0] += 2 if isinstance(self, slow) else 1
+        return slab
+
+    monkeypatch.setattr(fused, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    for way in (FusedQueries, PackedQueries):
+        monkeypatch.setattr(way, "score", score)
+    assert fused.kernel_is_faster(stored(items(0, 5, (4, 9))), DEVICES[0], torch.bfloat16, TILINGS[2]) == is_taken
 
 
 def test_products_large_enough_for_bf16_instructions_stay_exact():

@@ -1,5 +1,5 @@
 -- One row per own page, as the retrieval step takes it.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     'own' as search,

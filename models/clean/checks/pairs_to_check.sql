@@ -1,5 +1,5 @@
 -- One row per own or written pair on a usable page. Those of the published collections are taken as they are.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     pool.*,

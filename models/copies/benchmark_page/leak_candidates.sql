@@ -1,5 +1,5 @@
 -- One row per suspect page and benchmark page to compare it with.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with nearest as (
     select

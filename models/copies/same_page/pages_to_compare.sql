@@ -1,5 +1,5 @@
 -- One row per page among the candidates, with where it lies.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with candidates as (
     select unnest([page_id, other_page_id]) as page_id from {{ ref('copy_candidates') }}

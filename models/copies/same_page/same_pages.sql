@@ -1,5 +1,5 @@
 -- One row per two pages that are the same but for their size and encoding. All limits are in levels from 0 to 255.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 select
     page_id,

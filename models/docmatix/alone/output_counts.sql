@@ -1,5 +1,5 @@
 -- One row per number that the manifest and the dataset card state.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with counts as (
     select

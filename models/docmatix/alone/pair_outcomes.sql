@@ -1,5 +1,5 @@
 -- One row per Docmatix question, with what became of it.
-{{ config(contract={'enforced': true}, post_hook='{{ copy_to_parquet() }}') }}
+{{ config(materialized='table', contract={'enforced': true}, post_hook='{{ copy_to_parquet() }}') }}
 
 select
     pair_id,

@@ -1,5 +1,5 @@
 -- One row per pair and page that the judge reads. A translation shares the verdict on its English pair's positive.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with pairs as (
     select * from {{ ref('selected_pairs') }}

@@ -1,5 +1,5 @@
 -- One row per pair to locate that has both words and pages, with how far down its page may rank.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 with pairs as (
     select * from {{ ref('pairs_to_locate') }}

@@ -1,4 +1,4 @@
 -- One row per own page that shows writing for which it has no text.
-{{ config(materialized='view') }}
+{{ config(materialized='replace_view') }}
 
 {{ pages_to_ocr(ref('own_pages'), ref('gathered_own_pages')) }}
