@@ -17,7 +17,7 @@ from python_steps.search.ragged import Ragged, runs
 from python_steps.search.rough import rough_pass
 from python_steps.search.tiling import Tiling, lanes, side_by_side, slabs_on
 
-SHARPNESS, RIDGE = 2.0, 0.01  # of the kernel exp(SHARPNESS * (similarity - 1))
+RIDGE = 0.01
 TOKENS_AT_ONCE = 4096
 
 
@@ -73,7 +73,7 @@ class Shortlister:
         return ranking
 
     def _kernel(self, tokens: Tensor) -> Tensor:
-        return (tokens @ self.anchors.T).sub_(1).mul_(SHARPNESS).exp_()
+        return (tokens @ self.anchors.T).sub_(1).exp_()
 
     def _weights(self, queries: Ragged) -> Ragged:
         sums = []
