@@ -1,3 +1,7 @@
+import random
+import time
+from types import SimpleNamespace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -5,8 +9,9 @@ import torch
 from stored import vectors_of
 
 from python_steps.cache import SavedResults, digest
+from python_steps.cache.work import computed
 from python_steps.inference.checkpoints import Checkpoint
-from python_steps.inference.encoders import constants
+from python_steps.inference.encoders import constants, vectors
 from python_steps.inference.encoders.vectors import COLUMNS, CachedEncoder
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hardware import device, fast_dtype
@@ -136,3 +141,16 @@ def test_whatever_changes_the_vectors_changes_their_folder(settings_with, tmp_pa
         (tmp_path / "model" / name).write_text(content)
         seen.append(all_saved())
     assert len({folder for pair in seen for folder in pair}) == 8
+
+
+def test_batches_that_are_prepared_side_by_side_keep_their_order(monkeypatch):
+    def prepare_pages(pages):
+        time.sleep(random.Random(pages[0]).random() / 50)
+        return [torch.tensor([[page, 1.0]]) for page in pages]
+
+    monkeypatch.setattr(vectors, "cores", lambda: 4)
+    encoder = SimpleNamespace(prepare_pages=prepare_pages, encode_pages=list)
+    with vectors.feeding(encoder, list, 3) as worker:
+        rows = [row for batch in computed(worker, list(range(40))) for row in batch]
+    expected = vectors.to_rows(list, prepare_pages(range(40)))
+    assert [row["values"].tolist() for row in rows] == [row["values"].tolist() for row in expected]

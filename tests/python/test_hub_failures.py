@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
@@ -17,7 +18,7 @@ from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hub import FEW_RETRIES, WAITS, ask_hub
 from python_steps.settings import OwnSource
 from python_steps.steps.read.benchmarks.files import files_of_benchmark
-from python_steps.steps.read.downloads import Wanted, check_downloads, download, list_files
+from python_steps.steps.read.downloads import HubFile, Wanted, check_downloads, download, list_files
 
 REPO, COMMIT = "owner/name", "a" * 40
 
@@ -192,3 +193,16 @@ def test_a_partial_file_is_deleted_once_its_build_is_dead(hub, tmp_path, kind):
     assert partial_files(cache) == running
     build()
     assert not partial_files(cache)
+
+
+def test_files_are_worked_on_while_others_still_download(tmp_path, monkeypatch):
+    files, seen = [HubFile("a/b", "c", name, 1) for name in ("first", "last")], threading.Event()
+
+    def cached(file, cache):
+        assert file.name == "first" or seen.wait(30)
+        return tmp_path / file.name
+
+    monkeypatch.setattr(HubFile, "cached", cached)
+    visited = []
+    paths = download(tmp_path, files, lambda *_: None, lambda file, _: (visited.append(file.name), seen.set()))
+    assert (visited, list(paths)) == (["first"], files)

@@ -1,6 +1,7 @@
 """report.html, as a file and in a real browser."""
 
 import csv
+import json
 import re
 from io import BytesIO
 
@@ -173,3 +174,17 @@ def test_users_text_stays_text_and_is_cut_short(demo, tmp_path):
         expect(page.locator(".page-text")).to_have_text(HOSTILE)
         assert HOSTILE in page.inner_text("dialog .place")
         assert page.locator("img[src=x]").count() == 0
+
+
+@pytest.mark.slow
+def test_a_shortlists_audit_reaches_the_manifest_the_card_and_the_report(demo, tmp_path):
+    copy = demo.copy_to(tmp_path / "copy")
+    audit = {"shortlist": 280, "audited_queries": 400, "agreement": 0.9944}
+    copy.sql(f"update rankings set audit = {audit} where search = 'corpus'")
+    copy.dbt("run", "--select", "search_audits+")
+    assert json.loads((copy.output / "manifest.json").read_bytes())["searches"] == [
+        {"search": "corpus", "method": "shortlist", **audit},
+        {"search": "published", "method": "exact", **dict.fromkeys(audit)},
+    ]
+    for name in ("README.md", "report.html"):
+        assert "99.4% of the negatives" in (copy.output / name).read_text()

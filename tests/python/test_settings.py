@@ -70,6 +70,7 @@ def test_paths_become_absolute_and_models_are_pinned(resolve, tmp_path):
         ({"splits": {"test": 0.1}, "evaluate": ["./tuned"]}, "of evaluate: There is no model folder"),
         ({"splits": {"test": 0.1}, "evaluate": ["google/siglip2-base-patch16-224"] * 2}, "twice"),
         ({"target": "demo", "demo_data": True}, "would mix them into your data. Add --target custom"),
+        ({"search": "fast"}, "search cannot be 'fast'"),
         ({"sample_size": 0}, "sample_size cannot be 0"),
         ({"sample_size": True}, "sample_size cannot be True"),
         ({"margin": -0.1}, "margin cannot be -0.1"),

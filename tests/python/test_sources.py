@@ -103,3 +103,14 @@ def test_of_docmatixs_texts_only_the_questions_are_kept(tmp_path, read):
     write_shards(tmp_path, "train-{}.parquet", [{"texts": texts}], shards=1)
     [row] = read("train-*", ("texts",), "corpus")
     assert json.loads(row["fields"]) == {"texts": [{"user": "a"}, {"user": "b"}]}
+
+
+def test_only_the_screenshots_that_a_question_names_are_examined(demo):
+    named = """
+        select distinct unnest(fields ->> '$.positive_passages[*].docid') from source_rows
+        where dataset = 'wiki_ss_nq' and content = 'pairs'"""
+    rows = demo.sql(
+        "select fields ->> 'docid', len(page_ids) from source_rows where dataset = 'wiki_ss_nq' and content = 'corpus'"
+    )
+    assert {docid for docid, pages in rows if pages} == {docid for (docid,) in demo.sql(named)} & dict(rows).keys()
+    assert {pages for _, pages in rows} == {0, 1}

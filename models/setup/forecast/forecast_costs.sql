@@ -58,7 +58,7 @@ costs as (
         step,
         steps.unit,
         steps.items,
-        -- Only a page that an earlier build has seen can have results, and one new page voids every ranking.
+        -- Only a page that an earlier build has seen can have results. With any new page, no ranking is finished.
         least(
             coalesce(saved.results, 0),
             round(steps.items * if(step = 'rank pages', floor(steps.seen_share), steps.seen_share))
@@ -67,16 +67,26 @@ costs as (
         left_to_do * coalesce(
             rates.bytes_each, if(step in ('gather pages', 'export'), page_size.page_bytes, null), steps.bytes_each
         ) - if(step = 'export', machine.output_bytes, 0) as disk_bytes,
-        if(left_to_do = 0, 0, coalesce(rates.start_seconds, 0) + left_to_do * (
-            if(step = 'export', page_size.page_seconds, rates.seconds_each)
-            + coalesce(rates.seconds_per_page * steps.pages_per_query, 0)
-        )) as seconds,
+        coalesce(left_to_do * rates.seconds_per_page * steps.pages_per_query, 0) as exact_seconds,
+        -- A shortlist's index and audit cost as much as 700 exact queries, and each query about a twentieth of one.
+        if(
+            settings.search = 'shortlist' or (settings.search = 'auto' and exact_seconds > 600),
+            least(0.05 + 700 / greatest(left_to_do, 1), 1),
+            1
+        ) * exact_seconds as search_seconds,
+        if(
+            left_to_do = 0,
+            0,
+            coalesce(rates.start_seconds, 0) + search_seconds
+            + left_to_do * if(step = 'export', page_size.page_seconds, rates.seconds_each)
+        ) as seconds,
         if(steps.is_served, left_to_do, null) as requests,
         requests * steps.tokens_each as tokens
     from steps
     left join saved on steps.cache_kind = saved.cache_kind and steps.model is not distinct from saved.model
     left join rates using (step)
     cross join page_size
+    cross join {{ ref('settings') }} as settings
     cross join {{ ref('machine') }} as machine
 ),
 
