@@ -92,9 +92,8 @@ def feed_ocr(pages: list[Location]) -> None:
     read_page((contents[0], []))
     with patch.object(InferenceSession, "run", counted):
         used, _ = core_seconds(lambda: [read_page((content, [])) for content in contents])
-    print(
-        f"OCR: {used / len(contents):.2f} core-seconds a page, {(used - in_networks[0]) / len(contents):.2f} outside its networks"
-    )
+    whole, outside = used / len(contents), (used - in_networks[0]) / len(contents)
+    print(f"OCR: {whole:.2f} core-seconds a page, of which {outside:.2f} outside its networks")
 
 
 def feed_slabs(home: Path) -> None:
