@@ -90,7 +90,7 @@ def build(home: Path, target: str, scale: float) -> dict[str, float]:
         os.environ["SINGLE_PAGES"] = json.dumps(lay_out_pages(encoder_of(home, model).page_vectors, scale))
 
     os.environ["SCALE"] = str(scale)
-    run = dbt(home, "build", "--exclude", "resource_type:unit_test", target=target, project=project, **settings)
+    run = dbt(home, "build", target=target, project=project, **settings)
     seconds = run.wall_seconds - sum(run.seconds.pop(name, 0) for name in replaced)
     with database(home, target) as tables:
         print(tables.sql("select outcome, count(*) as pairs from pair_outcomes group by all order by all"))

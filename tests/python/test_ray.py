@@ -75,7 +75,7 @@ def test_queries_are_written_and_judged_by_rays_workers(on_ray, tmp_path):
     settings = {"data": [tmp_path / "board.pdf"], "model_set": "cpu", "judge": judge, "executor": "ray"}
     settings["unchecked_models"] = ["page_encoder", "retriever", "query_writer"]
     options = {"env": build.spy() | {"HF_HUB_OFFLINE": "1"}, "prefix": [*ISOLATED, "0"]}
-    build.dbt("build", "--exclude", "resource_type:unit_test", settings=settings, **options)
+    build.dbt("build", settings=settings, **options)
     assert build.sql("select written_by, page from train_pairs order by page") == [("model", 1), ("model", 2)]
     assert build.sql("select answers from verdicts where is_positive") == [(True,)] * 2
 

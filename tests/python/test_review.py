@@ -19,7 +19,6 @@ from python_steps.runtime.errors import BuildError
 from python_steps.steps.read.corrections import read_corrections
 
 FORMULA = f'=HYPERLINK("http://localhost/?"&A1, "a;b")\n+1 {HOSTILE}'
-WITHOUT_UNIT_TESTS = ("--exclude", "resource_type:unit_test")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +35,7 @@ def first(demo, tmp_path_factory):
         csv.writer(file).writerows([["query", "file", "page"], *rows])
     build = Watched(folder.parent / "home", "custom").with_cache_of(demo)
     build.settings = {"data": [folder], "model_set": "cpu", "clusters": 2, "negatives": 2}
-    build.printed = build.dbt("build", *WITHOUT_UNIT_TESTS, settings=build.settings)
+    build.printed = build.dbt("build", settings=build.settings)
     build.ended = build.statuses()
     return build
 
@@ -120,7 +119,7 @@ def test_marks_made_in_the_browser_change_the_next_export_without_model_work(fir
 
     build = first.copy_to(tmp_path / "home")
     build.log.unlink(missing_ok=True)
-    log = build.dbt("build", *WITHOUT_UNIT_TESTS, settings=first.settings | {"corrections": saved}, env=build.spy())
+    log = build.dbt("build", settings=first.settings | {"corrections": saved}, env=build.spy())
     assert build.computed() == []
     after = exported(build)
     assert after.keys() == before.keys() - {bad}

@@ -46,7 +46,7 @@ def whole(tmp_path_factory):
     (folder / "test.csv").write_text("query\nWho lost?\n")
     build = Build(folder / "home", "custom", project)
     build.settings = {"data": [data], "benchmarks": [folder / "test.csv"], "model_set": "cpu", "ocr": False}
-    build.dbt("build", "--exclude", "resource_type:unit_test", settings=build.settings)
+    build.dbt("build", settings=build.settings)
     return build
 
 
@@ -85,7 +85,7 @@ def test_a_new_benchmark_is_applied_in_full_or_nothing_is_published(build, tmp_p
     assert " is older than " in refusal(build, "build", "--select", "setup", "clean+", settings=settings)
 
     assert "the secret" in build.dataset()["positive_text"]
-    build.dbt("build", "--exclude", "resource_type:unit_test", settings=settings)
+    build.dbt("build", settings=settings)
     assert sorted(build.dataset()["query"]) == ["What fell?", "Who won?", "Why?"]
     assert build.sql("select text from page_texts order by text") == [("",), ("rain",), ("wind",)]
     assert build.sql("select benchmark_query from report_leaks") == [("in 2019 – which grew",)]
@@ -151,7 +151,7 @@ def test_a_failed_build_holds_back_the_export_until_it_is_retried(build, tmp_pat
     data = shutil.copytree(build.settings["data"][0], tmp_path / "data")
     (data / "pairs.csv").write_text("query,file,page\nWho won?,0.png,3-4\n")
     settings = build.settings | {"data": [data]}
-    build.dbt("build", "--exclude", "resource_type:unit_test", settings=settings, succeeds=False)
+    build.dbt("build", settings=settings, succeeds=False)
     refusal(build, "run", "--select", "export", "--target-path", tmp_path / "other")
     (data / "pairs.csv").write_text("query,file\nWho won?,0.png\n")
     build.dbt("retry")
@@ -172,7 +172,7 @@ def test_the_target_docmatix_ir_refuses_stale_tables_too(demo, tmp_path):
     build = Build(tmp_path, "docmatix_ir").with_cache_of(demo)
     copy = {"HuggingFaceM4/Docmatix": demo.home / "demo/sources/HuggingFaceM4/Docmatix"}
     settings = {"model_set": "cpu", "docmatix_depth": 3, "local_repos": copy}
-    build.dbt("build", "--exclude", "resource_type:unit_test", settings=settings)
+    build.dbt("build", settings=settings)
     build.dbt("build", "--select", "export")
     log = refusal(build, "run", "--select", "setup", "docmatix+", settings=settings | {"docmatix_depth": 1})
     assert " is older than " in log
