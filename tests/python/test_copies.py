@@ -23,6 +23,7 @@ from python_steps.steps.copies.overlay import SKETCH_PIXELS, Sketch
 from python_steps.steps.copies.pictures import within
 from python_steps.steps.copies.same_page import differences
 
+# Poppler also needs the standard PDF fonts (fonts-urw-base35). Forms drawn in another typeface are not recognised.
 KINDS = [kind for kind in DISGUISES if shutil.which("pdftoppm") or "Poppler" not in kind]
 
 
