@@ -97,6 +97,7 @@ def test_a_model_without_a_limit_of_its_own_gets_no_more_than_ours(tmp_path, enc
 
 
 @pytest.mark.parametrize("kind", [SentenceTransformer, MultiVectorEncoder])
+@pytest.mark.slow
 def test_a_packaged_text_model_reads_the_end_of_a_long_page(tmp_path, encoder_of, kind):
     kind(MINILM, prompts={"document": "page: "}).save(str(tmp_path / "packaged"))
     encoder = encoder_of(tmp_path / "packaged")

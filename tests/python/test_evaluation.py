@@ -132,6 +132,7 @@ def test_the_script_trains_a_page_model_too(loop, tmp_path):
     assert json.loads((tuned / "config_sentence_transformers.json").read_text())["model_type"] == "MultiVectorEncoder"
 
 
+@pytest.mark.slow
 def test_an_evaluation_set_is_a_benchmark_and_shared_documents_are_counted(loop, tmp_path):
     [(document,)] = loop.sql("select min(document) from train_pairs")
     pdfs = loop.settings["data"][0]

@@ -47,6 +47,7 @@ def program(folder, name, script):
     return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
+@pytest.mark.slow
 def test_a_model_that_is_no_retriever_is_refused_unless_it_goes_unchecked(fetch):
     checkpoint = Checkpoint.resolve(CROSS_ENCODER)
     checkpoint.load(AutoModel), checkpoint.load(AutoTokenizer)  # the stand-in hub has no models

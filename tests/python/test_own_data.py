@@ -102,6 +102,7 @@ def test_a_later_dbt_test_needs_no_vars(own):
     assert "Done. Models and seeds built: 0. Tests passed:" in own.dbt("test")
 
 
+@pytest.mark.slow
 def test_the_order_of_the_pairs_file_changes_nothing(own, reports, tmp_path):
     rows = [row | {"file": reports["folder"] / row["file"]} for row in reversed(reports["rows"])]
     other = own.copy_to(tmp_path / "home")
@@ -110,6 +111,7 @@ def test_the_order_of_the_pairs_file_changes_nothing(own, reports, tmp_path):
     assert other.exported_files() == own.exported_files()
 
 
+@pytest.mark.slow
 def test_a_size_that_cannot_be_met_stops_the_build_before_translation(own, tmp_path):
     other = own.copy_to(tmp_path / "home")
     changes = {"sample_size": 50, "translated_queries": 2, "translator": "google/flan-t5-base"}

@@ -79,6 +79,7 @@ def refusal(build, *command, **options):
     return log
 
 
+@pytest.mark.slow
 def test_a_new_benchmark_is_applied_in_full_or_nothing_is_published(build, tmp_path):
     (tmp_path / "new.csv").write_text("query\nin 2019 – which grew\n", "utf-8")
     settings = build.settings | {"benchmarks": [tmp_path / "new.csv"]}
@@ -140,6 +141,7 @@ def test_empty_is_refused_and_leaves_the_marts(build):
     assert len(build.table("train_pairs")) == 4
 
 
+@pytest.mark.slow
 def test_a_mart_builds_with_all_before_it_on_a_fresh_target(whole, tmp_path):
     fresh = Build(tmp_path, "custom", whole.project).with_cache_of(whole)
     assert "Done. Models and seeds built:" in fresh.dbt("build", "--select", "+train_pairs", settings=whole.settings)
