@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import combinations
 
@@ -14,16 +15,16 @@ from PIL import Image
 from benchmarks.disguises import DISGUISES, Sheet, jpeg, resized, scanned, statement, statements
 from benchmarks.near_copies import UP_TO_COPIES, File, write
 from python_steps.cache.signatures import signature_of
-from python_steps.demo.canvas import Canvas, to_pdf
+from python_steps.demo.canvas import FONTS, Canvas, to_pdf
 from python_steps.demo.pages import Author
 from python_steps.pages import facts, fingerprints
 from python_steps.pages.images import decode, to_png
 from python_steps.steps.copies.benchmark_page import fit, measures
+from python_steps.steps.copies.crowds import Crowd, search
 from python_steps.steps.copies.overlay import SKETCH_PIXELS, Sketch
 from python_steps.steps.copies.pictures import within
 from python_steps.steps.copies.same_page import differences
 
-# Poppler also needs the standard PDF fonts (fonts-urw-base35). Forms drawn in another typeface are not recognised.
 KINDS = [kind for kind in DISGUISES if shutil.which("pdftoppm") or "Poppler" not in kind]
 
 
@@ -191,6 +192,42 @@ def test_among_scans_of_one_form_only_that_of_the_benchmark_page_is_kept_out(tmp
     lot = random.Random(0)
     pages = [sheet.by_pdfium() for sheet in sheets_of(tmp_path / "a.pdf", statements(16, True, lot))]
     assert leaks(pages[3], [Image.open(BytesIO(scanned(page, lot))) for page in pages]) == [3]
+
+
+@pytest.fixture
+def in_two_typefaces(tmp_path, monkeypatch):
+    """Slanted letters are as wide as upright ones, like those of a renderer that lacks a font."""
+
+    def draw(canvases):
+        upright = sheets_of(tmp_path / "upright.pdf", canvases)
+        monkeypatch.setitem(FONTS, "sans", "Helvetica-Oblique")
+        monkeypatch.setitem(FONTS, "bold", "Helvetica-BoldOblique")
+        slanted = sheets_of(tmp_path / "slanted.pdf", canvases)
+        return [sheet.by_pdfium() for sheet in upright], [sheet.by_pdfium() for sheet in slanted]
+
+    return draw
+
+
+def test_other_forms_in_the_benchmarks_typeface_do_not_clear_its_copy_in_another(in_two_typefaces, leaks):
+    upright, slanted = in_two_typefaces(statements(16, True, random.Random(0)))
+    assert leaks(slanted[5], slanted[:3] + upright[3:]) == [5]
+
+
+def test_a_few_forms_in_another_typeface_do_not_hide_the_fields(in_two_typefaces):
+    upright, slanted = in_two_typefaces(statements(40, False, random.Random(0)))
+    members = {f"b{at}": (slanted if at < 3 else upright)[at] for at in range(20)}
+    seekers = {f"s{at}": (slanted if 3 <= at < 6 else upright)[at] for at in range(40)}
+    pictures = {name: within(np.asarray(page), SKETCH_PIXELS) for name, page in (members | seekers).items()}
+    with ThreadPoolExecutor() as threads:
+        found = sorted(search(pictures, threads, Crowd([*members], [*seekers])), key=lambda row: row["distance"])
+    for at in range(6):
+        assert f"s{at}" in [row["page_id"] for row in found if row["other_page_id"] == f"b{at}"][:8]
+
+
+def test_a_heading_in_another_typeface_is_a_copy_and_other_words_are_not(in_two_typefaces, leaks):
+    upright, slanted = in_two_typefaces([dark_slide("Results for May"), dark_slide("Results for June")])
+    assert leaks(upright[0], slanted[:1]) == [0]
+    assert leaks(upright[0], slanted[1:]) == []
 
 
 def test_a_table_with_other_figures_throughout_is_another_page(tmp_path, leaks):

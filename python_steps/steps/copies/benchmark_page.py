@@ -21,19 +21,23 @@ from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.copies.crowds import in_parts, page_ids_by
 from python_steps.steps.copies.overlay import SKETCH_PIXELS, Sketch, overlaid
-from python_steps.steps.copies.pictures import Pictures, blurred, comparer, comparisons, in_grey
+from python_steps.steps.copies.pictures import Pictures, blurred, comparer, comparisons, in_grey, shrunk
 
 GRID, WINDOW = 96, 7  # cells along each side of a page, and the pixels across a letter
 BLUR, FINE_BLUR = 1.0, 0.5
 FREE_CONTRAST = 0.4  # renderers differ by this share in how dark they draw a thin stroke
 PRINT_CONTRAST = 10  # a cell with less is blank
 MISMATCH_SHARE, MISMATCH_FLOOR = 0.5, 1  # of a cell's contrast, and in grey levels
+LARGE_PRINT, LARGE_CONTRAST = 3, 25  # print that keeps this contrast on a page so many times smaller is judged there
 MOST_PAGES, MOST_RIVALS, LEAST_CROWD = 1024, 48, 8  # for one benchmark page at a time
 BEST_PERCENTILE = 5
+OTHERWISE_MADE = 2  # a rival that is so many times as unlike a page as most are has another renderer or typeface
 # How large a lead the leads in the other cells explain: (percentile, factor, floor), whichever gives less. The low
 # percentile is for pages that are mostly fields, such as tables of figures.
 TWIN_JITTER = ((70, 80, 0), (25, 300, 6))
 MOST_TWIN_JITTER = 25  # pages that need more explained are no twins, whatever the lead
+# Another typeface gives a clear lead in many cells, and a mismatch in hardly any. Other 8 pt figures do in a fifth.
+CLEAR_LEAD, TYPEFACE_CELLS, TYPEFACE_MISMATCH = 6, 48, 0.1
 CROWD_JITTER = ((70, 4, 0), (25, 25, 6))
 LEAST_CROWD_JITTER = 3  # among twins, the best of many fits a little better by chance
 MEASURES = ["mismatch", "usual", "peak", "twin_lead", "crowd_lead"]
@@ -51,15 +55,24 @@ class Fit(NamedTuple):
     residual: np.ndarray  # what brightness and contrast do not explain
     fine_residual: np.ndarray  # the same with less blur, which shows a digit better, and every other flaw too
     contrast: np.ndarray  # the greater of the two pages', and 0 where only one of them reaches
+    is_same_heading: np.ndarray  # large print that is alike from afar, as it is in another typeface
 
     @property
     def is_print(self) -> np.ndarray:
         return self.contrast > PRINT_CONTRAST
 
     @property
+    def is_other(self) -> np.ndarray:
+        """Of each printed cell, whether the two show different things there."""
+        return (differs(self.residual, self.contrast) & ~self.is_same_heading)[self.is_print]
+
+    @property
     def mismatch(self) -> float:
-        is_other = self.residual > MISMATCH_SHARE * self.contrast + MISMATCH_FLOOR
-        return (is_other & self.is_print).sum() / max(self.is_print.sum(), 1)
+        return self.is_other.sum() / max(self.is_print.sum(), 1)
+
+
+def differs(residual: np.ndarray, contrast: np.ndarray) -> np.ndarray:
+    return residual > MISMATCH_SHARE * contrast + MISMATCH_FLOOR
 
 
 @needs("pairs", SCHEMA)
@@ -106,6 +119,7 @@ def fit(benchmark: Sketch, page: Sketch) -> Fit:
 
     squares, contrast = unexplained(one, other, BLUR)
     fine_squares, _ = unexplained(one, other, FINE_BLUR)
+    far_squares, far_contrast = unexplained(shrunk(one, 1 / LARGE_PRINT), shrunk(other, 1 / LARGE_PRINT), BLUR)
     cell = np.ones([max(WINDOW, math.ceil(side / GRID)) for side in one.shape], np.uint8)
 
     def by_cell(levels: np.ndarray) -> np.ndarray:
@@ -116,6 +130,7 @@ def fit(benchmark: Sketch, page: Sketch) -> Fit:
         np.sqrt(by_cell(cv2.dilate(squares, cell))) * is_shared,
         np.sqrt(by_cell(cv2.blur(fine_squares, cell.shape[::-1])).clip(0)) * is_shared,
         (by_cell(cv2.dilate(contrast, cell)) + 1e-3) * is_shared,
+        by_cell(np.uint8((far_contrast > LARGE_CONTRAST) & ~differs(np.sqrt(far_squares), far_contrast))) > 0,
     )
 
 
@@ -153,15 +168,11 @@ def measures(fits: Sequence[Fit]) -> list[Row]:
     """
     alike = [page for page in fits if page.mismatch <= MISMATCH_SHARE][:MOST_RIVALS] or fits[:1]
     rivals = Fit(*map(np.stack, zip(*alike, strict=True)))
-    best, usual = np.percentile(rivals.residual, [BEST_PERCENTILE, 50], axis=0)
-    # A field is a cell in which most rivals fit far worse than the best.
-    spread = (usual - best) * ((rivals.contrast > 0).mean(0) >= 1 - BEST_PERCENTILE / 100)
 
     def measure(page: Fit) -> Iterable[float]:
         if not len(residual := page.residual[page.is_print]):
             return [0] * len(MEASURES)
-        of_crowd = crowd_lead(page, best, spread) if len(alike) >= LEAST_CROWD else 0
-        return page.mismatch, np.median(residual), residual.max(), twin_lead(page, rivals), of_crowd
+        return page.mismatch, np.median(residual), residual.max(), twin_lead(page, rivals), crowd_lead(page, rivals)
 
     return [dict(zip(MEASURES, map(float, measure(page)), strict=True)) for page in fits]
 
@@ -175,14 +186,26 @@ def twin_lead(page: Fit, rivals: Fit) -> float:
     leads = np.vstack([residual, residual - rivals.fine_residual[:, page.is_print]])
     is_shared = np.vstack([np.ones_like(residual), rivals.contrast[:, page.is_print]]) > 0
     jitter = explained(np.abs(leads), TWIN_JITTER)
-    return ((leads * is_shared).max(1) - jitter).max(initial=0, where=jitter <= MOST_TWIN_JITTER)
+    is_ahead = leads * is_shared > CLEAR_LEAD
+    cells, other_cells = is_ahead.sum(1), (is_ahead & page.is_other).sum(1)
+    has_other_typeface = (cells >= TYPEFACE_CELLS) & (other_cells < TYPEFACE_MISMATCH * cells)
+    is_twin = (jitter <= MOST_TWIN_JITTER) & ~has_other_typeface
+    return ((leads * is_shared).max(1) - jitter).max(initial=0, where=is_twin)
 
 
-def crowd_lead(page: Fit, best: np.ndarray, spread: np.ndarray) -> float:
+def crowd_lead(page: Fit, rivals: Fit) -> float:
     """The same for the best of many rivals, in a field. It also works for scans, of which no two are alike anywhere."""
-    leads = (page.residual - best)[page.is_print]
-    jitter = explained(leads.clip(0), CROWD_JITTER).clip(LEAST_CROWD_JITTER)
-    return np.minimum(leads, spread[page.is_print]).max() - jitter
+    residual, theirs = page.residual[page.is_print], rivals.residual[:, page.is_print]
+    # A rival in the benchmark's own typeface fits better in all print, whatever its fields say.
+    unlikeness = np.abs(theirs - residual).mean(1)
+    is_peer = unlikeness <= OTHERWISE_MADE * np.median(unlikeness) + 1
+    if is_peer.sum() < LEAST_CROWD:
+        return 0
+    best, usual = np.percentile(theirs[is_peer], [BEST_PERCENTILE, 50], axis=0)
+    # A field is a cell in which most peers fit far worse than the best.
+    spread = (usual - best) * ((rivals.contrast[is_peer][:, page.is_print] > 0).mean(0) >= 1 - BEST_PERCENTILE / 100)
+    jitter = explained((residual - best).clip(0), CROWD_JITTER).clip(LEAST_CROWD_JITTER)
+    return np.minimum(residual - best, spread).max() - jitter
 
 
 def explained(leads: np.ndarray, jitter: Sequence[tuple[int, int, int]]) -> np.ndarray:

@@ -24,6 +24,7 @@ NEAREST = 17
 FIELD_PIXELS = 8192
 BLUR = 0.7
 SAMPLED_SEEKERS, LEAST_SEEKER_WEIGHT = 64, 0.0002
+OUTLIER_SHARE = 0.2  # of the sampled seekers, at each end
 PAGES_AT_ONCE, MOST_SEEKERS = 128, 20_000
 SCHEMA = pa.schema({"page_id": pa.string(), "other_page_id": pa.string(), "distance": pa.float32()})
 
@@ -89,8 +90,8 @@ def search(pictures: Pictures, threads: Executor, crowd: Crowd) -> Iterable[Row]
         return blurred(laid_over(first.levels, levels.astype(np.float32), pose_of(page_id)), BLUR)
 
     # Members that were rendered in different ways vary all over the page. Where the seekers vary too is a field.
-    usual, of_seekers = mean_and_variance(threads, levels_of, crowd.seekers[:SAMPLED_SEEKERS])
-    _, of_members = mean_and_variance(threads, levels_of, crowd.members)
+    usual, of_seekers = mean_and_spread(threads, levels_of, crowd.seekers[:SAMPLED_SEEKERS])
+    of_members = variance(threads, levels_of, crowd.members)
     fields = Fields(usual, of_members * (of_seekers / (of_seekers.max() + 1) + LEAST_SEEKER_WEIGHT))
 
     def read(page_ids: list[str]) -> np.ndarray:
@@ -131,9 +132,18 @@ def nearest(vectors: np.ndarray, others: np.ndarray) -> Iterable[tuple[int, int]
             yield from ((place, other) for other in other_places)
 
 
-def mean_and_variance(
+def mean_and_spread(
     threads: Executor, levels_of: Callable[[str], np.ndarray], page_ids: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Of each pixel. The spread omits outliers, or a few pages in another typeface would make all print a field."""
+    levels = np.stack(list(threads.map(levels_of, page_ids)), -1)
+    levels.sort()
+    outliers = int(OUTLIER_SHARE * len(page_ids))
+    low, high = levels[..., outliers], levels[..., -1 - outliers]
+    return levels.mean(-1), ((high - low) / 2) ** 2
+
+
+def variance(threads: Executor, levels_of: Callable[[str], np.ndarray], page_ids: Sequence[str]) -> np.ndarray:
     """Of each pixel, with only a few pages in memory at a time."""
     first = levels_of(page_ids[0])
     total, squares = np.zeros((2, *first.shape), np.float32)
@@ -141,5 +151,4 @@ def mean_and_variance(
         for gaps in threads.map(lambda page_id: levels_of(page_id) - first, page_ids[start : start + PAGES_AT_ONCE]):
             total += gaps
             squares += gaps * gaps
-    mean = total / len(page_ids)
-    return first + mean, (squares / len(page_ids) - mean**2).clip(0)
+    return (squares / len(page_ids) - (total / len(page_ids)) ** 2).clip(0)
