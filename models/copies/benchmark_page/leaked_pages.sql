@@ -19,7 +19,7 @@ copies as (
         and (peak <= least(22 + 10 * usual, 70) or mismatch <= 0.08)
         -- A page with a wrong digit can fit a little better by chance. Of a common form, many pages come that close.
         -- In another typeface, which has a high peak, chance goes further.
-        and twin_lead <= greatest(if(is_common_form, 1.75, 2), peak / 12)
+        and twin_lead <= greatest(if(is_common_form, 1.75, 2), peak / 10)
         and crowd_lead <= greatest(2, usual / 2)
     qualify row_number() over (partition by page_id order by mismatch, usual, benchmark_page_id) = 1
 )
