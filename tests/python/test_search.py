@@ -1,12 +1,18 @@
 """The retrieval routine's two ways to save work: an audited shortlist, and the rankings of an earlier search."""
 
+import csv
+import json
 import random
 from contextlib import nullcontext
 
 import numpy as np
 import pyarrow as pa
 import pytest
+import tiny_models
 import torch
+from builds import Build
+from PIL import Image
+from spellchecker import SpellChecker
 
 from benchmarks.synthetic import empty_model, encoder_of
 from python_steps.cache import Worker, digest, fill
@@ -104,6 +110,27 @@ def test_a_shortlist_gives_exact_scores_and_nearly_all_the_same_negatives(tmp_pa
     assert exact[0]["audit"] is None
     same = [len(AIM.chosen(one) & AIM.chosen(other)) for one, other in zip(listed, exact, strict=True)]
     assert sum(same) >= 0.99 * sum(len(AIM.chosen(row)) for row in exact)
+
+
+@pytest.mark.slow
+def test_a_build_that_takes_a_shortlist_records_it_and_mines_what_exact_search_does(tmp_path):
+    lot, words = random.Random(0), [word for word, _ in SpellChecker().word_frequency.dictionary.most_common(3000)]
+    with (tmp_path / "pairs.csv").open("w", newline="") as file:
+        (writer := csv.writer(file)).writerow(["query", "file", "text"])
+        for at in range(700):
+            Image.frombytes("L", (56, 56), lot.randbytes(56 * 56)).save(tmp_path / f"{at}.png")
+            text = lot.sample(words, 40)
+            writer.writerows([" ".join(lot.sample(text, 9)), f"{at}.png", " ".join(text)] for _ in range(3))
+    settings = {"data": [tmp_path / "pairs.csv"], "model_set": "cpu", "page_encoder": tiny_models.dse(tmp_path)[0]}
+    settings |= {"candidate_depth": DEPTH, "layouts": ["corpus"]}
+    build, negatives = Build(tmp_path / "home", "custom"), {}
+
+    for search in ("shortlist", "exact"):
+        build.dbt("build", settings=settings | {"search": search})
+        searches = json.loads((build.output / "manifest.json").read_bytes())["searches"]
+        assert {(row["search"], row["method"]) for row in searches} >= {("corpus", search)}
+        negatives[search] = set(build.sql("select pair_id, page_id from chosen_negatives"))
+    assert len(negatives["shortlist"] & negatives["exact"]) >= 0.99 * len(negatives["exact"]) > 8000
 
 
 def test_a_shortlist_that_fails_its_audit_gives_way_to_exact_search(tmp_path, small_audits, monkeypatch):
