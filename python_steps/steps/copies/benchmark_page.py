@@ -120,6 +120,7 @@ def fit(benchmark: Sketch, page: Sketch) -> Fit:
     squares, contrast = unexplained(one, other, BLUR)
     fine_squares, _ = unexplained(one, other, FINE_BLUR)
     far_squares, far_contrast = unexplained(shrunk(one, 1 / LARGE_PRINT), shrunk(other, 1 / LARGE_PRINT), BLUR)
+    is_same_heading = (far_contrast > LARGE_CONTRAST) & ~differs(np.sqrt(far_squares), far_contrast)
     cell = np.ones([max(WINDOW, math.ceil(side / GRID)) for side in one.shape], np.uint8)
 
     def by_cell(levels: np.ndarray) -> np.ndarray:
@@ -130,7 +131,7 @@ def fit(benchmark: Sketch, page: Sketch) -> Fit:
         np.sqrt(by_cell(cv2.dilate(squares, cell))) * is_shared,
         np.sqrt(by_cell(cv2.blur(fine_squares, cell.shape[::-1])).clip(0)) * is_shared,
         (by_cell(cv2.dilate(contrast, cell)) + 1e-3) * is_shared,
-        by_cell(np.uint8((far_contrast > LARGE_CONTRAST) & ~differs(np.sqrt(far_squares), far_contrast))) > 0,
+        by_cell(is_same_heading.astype(np.uint8)) > 0,
     )
 
 
