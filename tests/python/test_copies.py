@@ -86,11 +86,12 @@ def test_every_copy_of_a_benchmark_page_is_kept_out_and_no_other_page_of_its_for
     copies = [page for page in built.pages if page["page"] in held_out and page["page"] != "odd"]
     assert [page for page in copies if page["page_id"] not in matched] == []
 
-    # A page that was changed in four ways at once is too blurred to show every digit.
-    legible = {page["page_id"] for page in built.held_out if page["kind"] != "Poppler, border, turned, JPEG"}
+    # Poppler draws with the machine's fonts. In another typeface, some wrong digits fit as well as the right one.
+    legible = {page["page_id"] for page in built.held_out if "Poppler" not in page["kind"]}
     others = [page for page in built.pages if page["page"] not in held_out and not page["kind"]]
     assert len(others) > 30
     assert [page for page in others if matched.get(page["page_id"]) in legible] == []
+    assert sum(page["page_id"] in matched for page in others) < len(others) / 3
 
 
 def test_a_resized_form_is_found_in_its_crowd_and_no_two_forms_are_merged(built):
