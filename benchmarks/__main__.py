@@ -13,7 +13,7 @@ from benchmarks.project import ROOT, collections
 from benchmarks.synthetic import draw_pairs
 from python_steps.runtime.runner import STEP_ENVIRONMENT
 
-NAMES = ["shortlist", "maxsim", "dense", "encode", "scan", "export", "recipe"]
+NAMES = ["shortlist", "muvera", "maxsim", "dense", "encode", "scan", "export", "recipe"]
 
 
 def main() -> None:

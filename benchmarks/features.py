@@ -1,82 +1,81 @@
-"""`python -m benchmarks.features PAIRS`: each feature as users call it, on a small and a large input.
+"""`python -m benchmarks.features PAIRS [SIZE...]`: a folder of PDFs without queries, from the forecast to the scores.
 
-Pages are drawn by lot from the PDFs in PAIRS, and some are saved as JPEG scans, which need OCR. The queries are real
-ones, but not about these pages.
+The PDFs are made of pages that are drawn by lot from those in PAIRS.
 """
 
-import csv
 import random
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import duckdb
+import pypdfium2 as pdfium
 
-from benchmarks.project import collections, dbt
-from python_steps.pages.documents import DocumentPage, count_pdf_pages, render
+from benchmarks.project import collections, database, dbt
 
 SETTINGS: dict[str, Any] = {
     "model_set": "cpu",
-    "translator": "google/flan-t5-base",
-    "languages": ["fr", "de"],
-    "layouts": ["published"],
+    "ocr": False,  # `recipe` times it, and it would hide all else
+    "judge": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "splits": {"test": 0.3},
+    "evaluate": ["sentence-transformers/all-MiniLM-L6-v2"],
+}
+FEATURES = {
+    "Trials of the models": ["encoder_trials", "reader_trials"],
+    "Identify and render": ["found_files", "named_files", "file_pages"],
+    "Gather": ["gathered_own_pages", "gathered_pages"],
+    "Embed and cluster": ["writing_clusters", "page_clusters"],
+    "Write": ["raw_queries"],
+    "Detect languages": ["page_languages", "query_languages"],
+    "Encode and rank": ["check_rankings", "rankings"],
+    "Judge": ["judge_scores"],
+    "Evaluate": ["eval_rankings"],
+    "Export": ["export"],
+    "Report": ["report"],
 }
 
 
 class Size(NamedTuple):
-    pdf_pages: int
-    scans: int
-    translated_queries: int
+    pdfs: int
+    pages_each: int
+    written_queries: int | None
 
 
-SIZES = {"small": Size(12, 4, 4), "large": Size(600, 80, 200)}
+SIZES = {"small": Size(10, 4, None), "large": Size(1000, 1, 100)}
 
 
-def write_pairs(folder: Path, sources: list[Path], size: Size) -> None:
-    pdfs = sorted(pdf for source in sources for pdf in source.rglob("*.pdf"))
-    pages = [DocumentPage(pdf, at + 1) for pdf in pdfs for at in range(count_pdf_pages(pdf))]
-    files = [str(source / "pairs.csv") for source in sources]
-    queries = duckdb.execute("select distinct query from read_csv(?, union_by_name = true) order by all", [files])
-    lot = random.Random(0)
-    drawn = lot.sample(pages, size.pdf_pages + size.scans)
-
+def write_pdfs(folder: Path, sources: list[Path], size: Size) -> None:
+    documents = [pdfium.PdfDocument(pdf) for source in sources for pdf in sorted(source.rglob("*.pdf"))]
+    step = size.pages_each
+    starts = [(document, first) for document in documents for first in range(0, len(document) - step + 1, step)]
     folder.mkdir()
-    places = [(page.path, page.number) for page in drawn[size.scans :]]
-    for at, rendered in enumerate(render(drawn[: size.scans], 150)):
-        if isinstance(rendered, tuple):
-            rendered[0].save(scan := folder / f"{at}.jpg", quality=85)
-            places.append((scan, 1))
-    rows = zip(lot.sample(queries.fetchall(), len(places)), places, strict=True)
-    with (folder / "pairs.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("query", "file", "page"), *((*query, *place) for query, place in rows)])
+    for at, (document, first) in enumerate(random.Random(0).sample(starts, size.pdfs)):
+        (part := pdfium.PdfDocument.new()).import_pages(document, list(range(first, first + step)))
+        part.save(folder / f"{at}.pdf")
 
 
-def measure(home: Path, sources: list[Path], size: Size) -> dict[str, float]:
-    write_pairs(home / "pairs", sources, size)
-    settings = SETTINGS | {"data": [home / "pairs"], "translated_queries": size.translated_queries}
+def measure(home: Path, sources: list[Path], size: Size) -> None:
+    write_pdfs(home / "pdfs", sources, size)
+    settings = SETTINGS | {"data": [home / "pdfs"], "written_queries": size.written_queries}
+    forecast = dbt(home, "build", "--select", "+forecast", **settings)
+    with database(home) as tables:
+        print(tables.sql("select step, items, round(3600 * hours) as seconds from forecast"), flush=True)
     first, second, test = (dbt(home, command, **settings) for command in ("build", "build", "test"))
-    one_model = dbt(home, "run", "--select", "language_counts", **settings)
-    steps = (
-        "named_files",
-        "file_pages",
-        "page_clusters",
-        "raw_translations",
-        "ocr_texts",
-        "rankings",
-        "export",
-        "report",
-    )
-    return {step: first.seconds[step] for step in steps} | {
-        "first dbt build": first.wall_seconds,
-        "second dbt build": second.wall_seconds,
-        "dbt test": test.wall_seconds,
-        "dbt run of one model": one_model.wall_seconds,
-    }
+    with database(home) as tables:
+        counts = [
+            f"(select count(*) from {table}) as {table}" for table in ("query_requests", "verdicts", "train_pairs")
+        ]
+        print(tables.sql(f"select {', '.join(counts)}"))
+
+    timings = {feature: sum(first.seconds[step] for step in steps) for feature, steps in FEATURES.items()}
+    timings["All else"] = first.wall_seconds - sum(timings.values())
+    runs = {"The forecast": forecast, "The first build": first, "A second one": second, "dbt test": test}
+    for what, seconds in (timings | {title: run.wall_seconds for title, run in runs.items()}).items():
+        print(f"{seconds:7.1f} s  {what}")
 
 
 if __name__ == "__main__":
-    for name, size in SIZES.items():
+    for name in sys.argv[2:] or SIZES:
+        print(f"{name}: {SIZES[name]}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
-            timings = measure(Path(scratch), collections(Path(sys.argv[1])), size)
-        print(f"{name}: {size}", *(f"{seconds:7.1f} s  {what}" for what, seconds in timings.items()), sep="\n")
+            measure(Path(scratch), collections(Path(sys.argv[1])), SIZES[name])
