@@ -1,5 +1,6 @@
 """Prepares each connection that the profile opens: its memory, folders and lock, and functions that DuckDB lacks."""
 
+import gc
 import math
 import os
 from collections.abc import Callable
@@ -63,6 +64,7 @@ def without_our_tracebacks(submit: Callable[..., Any]) -> Callable[..., Any]:
 
 
 LocalEnvironment.submit_python_job = without_our_tracebacks(LocalEnvironment.submit_python_job)
+gc.set_threshold(50_000)  # dbt makes a thousand objects for each model's macros, and collects them far too often
 
 
 class Plugin(BasePlugin):
