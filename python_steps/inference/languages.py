@@ -67,3 +67,4 @@ def detector() -> Iterator[Worker]:
         return rows
 
     yield Worker(detect, 1024)
+    lingua.unload_language_models()  # or they would stay for as long as the process

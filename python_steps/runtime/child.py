@@ -1,9 +1,8 @@
-"""The child's side of `run_step`. Its argument is a pipe for errors, and it reads its step from standard input."""
+"""The child's side of `run_step`. Its argument is a pipe, which brings each step and takes back how it ended."""
 
 import errno
 import gc
 import importlib
-import json
 import os
 import signal
 import sys
@@ -11,6 +10,8 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from contextvars import copy_context
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ import pyarrow.parquet as pq
 
 from python_steps.cache.fill import RAY_ADDRESS
 from python_steps.runtime.errors import BuildError
-from python_steps.runtime.runner import INPUTS, RESULT, RESUME, step_lock
+from python_steps.runtime.leftovers import keeps_little
+from python_steps.runtime.runner import INPUTS, RESULT, RESUME, Ending, step_lock
 from python_steps.runtime.streams import Stream
 from python_steps.settings import Settings
 
@@ -55,37 +57,43 @@ def run(module: str, function: str, folder: Path) -> None:
             writer.write_batch(batch)
 
 
-def explain(error: BaseException, folder: str) -> str:
+def explain(error: BaseException, folder: Path) -> str:
     if isinstance(error, BuildError):
         return str(error)
     if isinstance(error, KeyboardInterrupt):
         return f"Interrupted. {RESUME}"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        place = error.filename or Path(folder).parents[2]
+        place = error.filename or folder.parents[2]
         return f"The disk of {place} is full. Make room, for example with `vdrforge cache`. {RESUME}"
     return traceback.format_exc()
 
 
-def main(error_pipe: int) -> None:
-    gc.set_threshold(200_000)  # steps build millions of small tuples, which the collector would visit again and again
-    os.set_inheritable(error_pipe, False)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so far there is nothing to save
-    pa.array([0]).sort()  # pyarrow's first use imports much more, which is best done while waiting
-    if not (job := sys.stdin.readline()):
-        return
-    module, function, folder = json.loads(job)
+def attempt(module: str, function: str, folder: Path) -> Ending:
+    try:
+        with step_lock(folder):
+            copy_context().run(run, module, function, folder)
+    except (Exception, KeyboardInterrupt) as error:
+        return Ending(explain(error, folder).encode(errors="backslashreplace").decode())
+    return Ending(stays=keeps_little())
 
+
+def main(parent: Connection) -> None:
+    gc.set_threshold(200_000)  # steps build millions of small tuples, which the collector would visit again and again
+    os.set_inheritable(parent.fileno(), False)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)  # unwind, so that finished work is saved
-    threading.Thread(target=end_when_orphaned, daemon=True).start()
-    try:
-        with step_lock(Path(folder)):
-            run(module, function, Path(folder))
-    except (Exception, KeyboardInterrupt) as error:
-        with suppress(BrokenPipeError), os.fdopen(error_pipe, "w", encoding="utf-8", errors="backslashreplace") as pipe:
-            pipe.write(explain(error, folder))
-        sys.exit(1)
+
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        threading.Thread(target=end_when_orphaned, daemon=True).start()
+        if not parent.poll():
+            pa.array([0]).sort()  # pyarrow's first use imports much more, which is best done while waiting
+        while True:
+            ending = attempt(*parent.recv())
+            sys.stdout.flush()
+            parent.send(ending)
+            if not ending.stays:
+                return
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(Connection(int(sys.argv[1])))

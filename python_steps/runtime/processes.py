@@ -1,5 +1,6 @@
 """Spreads calls over the cores in processes, for libraries that hold the interpreter lock or allow one thread only."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -28,6 +29,13 @@ def in_processes(function: Callable[[Item], Result], items: Iterable[Item], per_
         return spread(map(delayed(function), items))
     except BrokenProcessPool as error:
         raise BuildError(f"A worker process died. {LIKELY_CAUSE} {RESUME}") from error
+
+
+def end_workers() -> None:
+    if multiprocessing.active_children():
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor(reuse=True).shutdown()
 
 
 def follow(step: int) -> None:

@@ -1,18 +1,18 @@
-"""Runs a step in a child process, so that its memory comes back and a crash is an ordinary model error."""
+"""Runs a step in a child process, so that its memory can come back and a crash is an ordinary model error."""
 
 import atexit
 import fcntl
 import glob
-import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.timings import timed
@@ -40,6 +40,13 @@ NO_TELEMETRY = {
 STEP_ENVIRONMENT = NO_TELEMETRY | {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 
 WAITING: list["Child"] = []
+
+
+class Ending(NamedTuple):
+    """What a child tells after each step."""
+
+    error: str | None = None
+    stays: bool = False
 
 
 def needs(table: str, result: "pa.Schema") -> Callable[[Step], Step]:
@@ -87,46 +94,58 @@ def step_lock(folder: Path) -> Iterator[None]:
 
 
 class Child:
-    """A process that waits for the one step that it will run."""
+    """A process that runs steps one after another, for as long as it keeps little of them."""
 
     def __init__(self) -> None:
-        self.surroundings = dict(os.environ), Path.cwd()
-        self.errors, writing = os.pipe()  # not a file, since its error may be that the disk is full
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "python_steps.runtime.child", str(writing)],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            env=os.environ | STEP_ENVIRONMENT,
-            pass_fds=[writing],
-        )
-        os.close(writing)
+        self.surroundings = surroundings()
+        self.pipe, theirs = Pipe()  # not a file, since an error may be that the disk is full
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "python_steps.runtime.child", str(theirs.fileno())],
+                stdin=subprocess.PIPE,
+                env=os.environ | STEP_ENVIRONMENT,
+                pass_fds=[theirs.fileno()],
+            )
 
     def run(self, step: Callable[..., object], folder: Path) -> None:
-        with os.fdopen(self.errors, encoding="utf-8") as errors, self.process as process:
-            assert process.stdin
-            process.stdin.write(json.dumps([step.__module__, step.__name__, str(folder)]).encode() + b"\n")
-            message, status = errors.read(), process.wait()
-        if message:
-            raise BuildError(message)
-        if status != 0:
-            ending = signal.Signals(-status).name if status < 0 else f"status {status}"
-            hint = f" {LIKELY_CAUSE}" if status == -signal.SIGKILL else ""
-            raise BuildError(f"The step {step.__name__} ended with {ending}.{hint} {RESUME}")
+        try:
+            self.pipe.send((step.__module__, step.__name__, folder))
+            ending: Ending | None = self.pipe.recv()
+        except (EOFError, ConnectionError):
+            ending = None
+        if ending and ending.stays:
+            WAITING.append(self)
+            return
 
-    def dismiss(self) -> None:
+        WAITING.append(Child())  # now, so that its imports run beside the next SQL models
+        status = self.dismiss()
+        if ending and ending.error:
+            raise BuildError(ending.error)
+        if not ending or status != 0:
+            cause = signal.Signals(-status).name if status < 0 else f"status {status}"
+            hint = f" {LIKELY_CAUSE}" if status == -signal.SIGKILL else ""
+            raise BuildError(f"The step {step.__name__} ended with {cause}.{hint} {RESUME}")
+
+    def dismiss(self) -> int:
+        """Its exit status."""
+        self.pipe.close()
         with self.process:
-            self.process.kill()
-        os.close(self.errors)
+            return self.process.wait()
+
+
+def surroundings() -> object:
+    """What a child inherits, but for the variable that importing OpenCV changes."""
+    return os.environ | {"LD_LIBRARY_PATH": ""}, Path.cwd()
 
 
 def next_child() -> Child:
-    """Each is started one step early, since its imports take longer than most steps on a full cache."""
-    child = WAITING.pop() if WAITING else Child()
-    if child.process.poll() is not None or child.surroundings != (os.environ, Path.cwd()):
+    """One that waits, since imports take longer than most steps on a full cache."""
+    with suppress(IndexError):
+        child = WAITING.pop()
+        if child.process.poll() is None and child.surroundings == surroundings():
+            return child
         child.dismiss()
-        child = Child()
-    WAITING.append(Child())
-    return child
+    return Child()
 
 
 @atexit.register

@@ -133,10 +133,9 @@ def download(
         bar.update(file.size)
         return path
 
-    disable_progress_bars()
     threads = ThreadPoolExecutor(PARALLEL_DOWNLOADS)
     try:
-        with progress_bar("Downloading", sum(file.size for file in files), "B") as bar:
+        with disable_progress_bars(), progress_bar("Downloading", sum(file.size for file in files), "B") as bar:
             futures = {threads.submit(fetch, file): file for file in files}
             pending, arrived = set(futures), deque[Future[Path]]()
             while pending:
