@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 
+from benchmarks.forecast import show_forecast
 from benchmarks.project import collections, database, dbt
 
 SETTINGS: dict[str, Any] = {
@@ -57,9 +58,7 @@ def write_pdfs(folder: Path, sources: list[Path], size: Size) -> None:
 def measure(home: Path, sources: list[Path], size: Size) -> None:
     write_pdfs(home / "pdfs", sources, size)
     settings = SETTINGS | {"data": [home / "pdfs"], "written_queries": size.written_queries}
-    forecast = dbt(home, "build", "--select", "+forecast", **settings)
-    with database(home) as tables:
-        print(tables.sql("select step, items, round(3600 * hours) as seconds from forecast"), flush=True)
+    forecast = show_forecast(home, **settings)
     first, second, test = (dbt(home, command, **settings) for command in ("build", "build", "test"))
     with database(home) as tables:
         counts = [
