@@ -5,13 +5,18 @@ import re
 import shlex
 
 import datasets
+import pyarrow as pa
 import pytest
+import yaml
 from builds import PROJECT
 from huggingface_hub import DatasetCard
 from huggingface_hub.utils import filter_repo_objects
 from markdown_it import MarkdownIt
 
-from python_steps.steps.export.card import as_text
+from python_steps.steps.export.card import as_text, configs
+from python_steps.steps.export.corpus import plan_table
+from python_steps.steps.export.files import from_json
+from python_steps.steps.export.publish import write
 
 
 def run_example(output, monkeypatch):
@@ -65,6 +70,24 @@ def test_the_front_matter_lets_the_hubs_loader_read_the_rows(demo, tmp_path):
         page for (page,) in demo.sql("select distinct page_id from train_pairs order by 1")
     ]
     assert pages[0]["image"].width >= 200
+
+
+@pytest.mark.parametrize(
+    ("names", "config"),
+    [
+        (["train/train-0.parquet", "corpus/train-0.parquet"], "default"),
+        (["train/train-0.parquet", "corpus/train-0.parquet"], "corpus"),
+        (["docmatix_ir/train.jsonl"], "default"),
+    ],
+)
+def test_the_hubs_loader_gives_the_latest_build_and_not_the_one_that_it_has_cached(tmp_path, names, config):
+    output = tmp_path / "output"
+    for text in ("earlier", "latest"):
+        file = plan_table(pa.table({"text": [text]})) if "parquet" in names[0] else from_json({"text": text})
+        for name in names:
+            write(output / name, file, lambda _: None)
+        (output / "README.md").write_text(f"---\n{yaml.dump({'configs': configs(dict.fromkeys(names, file))})}---\n")
+        assert datasets.load_dataset(str(output), config, split="train", cache_dir=tmp_path)[0] == {"text": text}
 
 
 def test_the_output_holds_no_local_path(demo):

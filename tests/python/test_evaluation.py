@@ -3,10 +3,12 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
 
 import datasets
+import pyarrow.parquet as pq
 import pytest
 import pytrec_eval
 import tiny_models
@@ -59,6 +61,13 @@ def loop(demo, tmp_path_factory):
 def eval_set(build, split):
     folder = str(build.output / "eval" / split)
     return [datasets.load_dataset(folder, config, split="test") for config in ("corpus", "queries", "qrels")]
+
+
+def test_splits_with_other_rows_do_not_share_the_loaders_cache_under_one_name(loop, tmp_path):
+    for split in SHARES:
+        folder = shutil.copytree(loop.output / "eval" / split, tmp_path / split / "held_out")
+        loaded = datasets.load_dataset(str(folder), "queries", split="test", cache_dir=tmp_path)
+        assert list(loaded["id"]) == pq.read_table(folder / "queries")["id"].to_pylist()
 
 
 def test_training_has_no_document_page_or_query_of_a_split(loop):

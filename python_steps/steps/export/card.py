@@ -2,19 +2,19 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import yaml
 
 from python_steps.cache import Row
 from python_steps.runtime.templating import templates_of
-from python_steps.steps.export.files import Planned, from_bytes
+from python_steps.steps.export.files import Planned, edition, from_bytes
 from python_steps.steps.export.manifest import rows_by_negatives
 
 POWERS = {3: "1K", 4: "10K", 5: "100K", 6: "1M", 7: "10M", 8: "100M", 9: "1B"}
 
 
-def plan_card(record: Row, files: Collection[str]) -> Planned:
+def plan_card(record: Row, files: Mapping[str, Planned]) -> Planned:
     counts = record["counts"]
     is_vdr = "rows_by_negatives" in counts
     rows = sum(rows_by_negatives(record).values())
@@ -44,16 +44,16 @@ def plan_card(record: Row, files: Collection[str]) -> Planned:
     return from_bytes(f"---\n{yaml.safe_dump(front_matter, sort_keys=False)}---\n\n{body}".encode())
 
 
-def configs(files: Collection[str]) -> list[Row]:
+def configs(files: Mapping[str, Planned]) -> list[Row]:
     """What `load_dataset` opens by the dataset's name. All of a dataset's configs must have one file format."""
     if splits := [name.removeprefix("train/").partition("-")[0] for name in files if name.startswith("train/")]:
         queries = [{"split": split, "path": f"train/{split}-*.parquet"} for split in splits]
         return [
-            {"config_name": "default", "data_files": queries},
-            {"config_name": "corpus", "data_files": "corpus/train-*.parquet"},
+            {"config_name": "default", "data_files": queries, "description": edition(files, "train/")},
+            {"config_name": "corpus", "data_files": "corpus/train-*.parquet", "description": edition(files, "corpus/")},
         ]
     pattern = "dataset/data-*.arrow" if "hard_negatives.parquet" in files else "docmatix_ir/train.jsonl"
-    return [{"config_name": "default", "data_files": pattern}]
+    return [{"config_name": "default", "data_files": pattern, "description": edition(files, pattern.partition("*")[0])}]
 
 
 def as_text(value: object) -> str:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from python_steps.cache import SavedResults
 from python_steps.runtime.templating import templates_of
 from python_steps.steps.export.corpus import plan_pages, plan_table
-from python_steps.steps.export.files import Planned, from_bytes
+from python_steps.steps.export.files import Planned, edition, from_bytes
 from python_steps.steps.export.ownership import CARD
 
 # MTEB asks for a split named `test`, so the validation set's files have that name too.
@@ -23,8 +23,9 @@ def plan_evaluation(queries: pa.Table, pages: pa.Table, store: SavedResults) -> 
         files |= {
             f"eval/{split}/queries/{ONLY_FILE}": plan_table(texts),
             f"eval/{split}/qrels/{ONLY_FILE}": plan_table(relevance(asked)),
-            f"eval/{split}/{CARD}": from_bytes(card.render(split=split).encode()),
         }
+        text = card.render(split=split, edition=edition(files, f"eval/{split}/"))
+        files[f"eval/{split}/{CARD}"] = from_bytes(text.encode())
     return files
 
 

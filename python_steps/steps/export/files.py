@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -22,6 +22,15 @@ def from_bytes(content: bytes) -> Planned:
 
 def from_json(value: object) -> Planned:
     return from_bytes(json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n")
+
+
+def edition(files: Mapping[str, Planned], prefix: str) -> str:
+    """The `description` of a card's config, which follows its files.
+
+    `load_dataset` caches a folder by its name and its card's configs alone, and would else give earlier rows.
+    """
+    made_from = sorted((name, file.made_from) for name, file in files.items() if name.startswith(prefix))
+    return f"edition {xxhash.xxh3_128_hexdigest(json.dumps(made_from).encode())}"
 
 
 def rows_digest(batches: Iterable[pa.RecordBatch]) -> str:

@@ -101,7 +101,11 @@ def beside_users_card(planned: Mapping[str, Planned], checksum: str | None) -> M
     """People edit a dataset's card, so theirs keeps its name."""
     if checksum == planned[CARD].made_from:
         return planned
-    print(f"{CARD} is your own, and is left as it is. This build's card is {SPARE_CARD}.", file=sys.stderr)
+    print(
+        f"{CARD} is your own, and is left as it is. This build's card is {SPARE_CARD}. "
+        "Copy its `configs` into yours, or `load_dataset` may give an earlier build's rows from its cache.",
+        file=sys.stderr,
+    )
     return {SPARE_CARD if name == CARD else name: file for name, file in planned.items()}
 
 
