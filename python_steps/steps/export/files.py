@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
+from python_steps.cache import digest
+
 
 class Planned(NamedTuple):
     made_from: str  # a digest of all that decides its bytes
@@ -29,8 +31,7 @@ def edition(files: Mapping[str, Planned], prefix: str) -> str:
 
     `load_dataset` caches a folder by its name and its card's configs alone, and would else give earlier rows.
     """
-    made_from = sorted((name, file.made_from) for name, file in files.items() if name.startswith(prefix))
-    return f"edition {xxhash.xxh3_128_hexdigest(json.dumps(made_from).encode())}"
+    return "edition " + digest({name: file.made_from for name, file in files.items() if name.startswith(prefix)})
 
 
 def rows_digest(batches: Iterable[pa.RecordBatch]) -> str:
