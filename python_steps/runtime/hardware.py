@@ -19,8 +19,12 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def has_driver() -> bool:
+    return shutil.which("nvidia-smi") is not None
+
+
 def has_cuda() -> bool:
-    return shutil.which("nvidia-smi") is not None and device().type == "cuda"
+    return has_driver() and device().type == "cuda"
 
 
 def ask_driver(fields: str) -> str:
@@ -30,12 +34,12 @@ def ask_driver(fields: str) -> str:
 
 def gpu_names() -> str:
     """Each card with its driver and memory, found without starting torch."""
-    return ask_driver("name,driver_version,memory.total") if shutil.which("nvidia-smi") else ""
+    return ask_driver("name,driver_version,memory.total") if has_driver() else ""
 
 
 def refuse_unusable_gpu(alternative: str) -> None:
     """torch reports a card that it cannot drive just as it reports none."""
-    if not shutil.which("nvidia-smi") or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1") or has_cuda():
+    if not has_driver() or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1") or has_cuda():
         return
     import torch
 

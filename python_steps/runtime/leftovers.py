@@ -2,12 +2,12 @@
 
 import ctypes
 import gc
-import shutil
 import sys
 
 import psutil
 import pyarrow as pa
 
+from python_steps.runtime.hardware import has_driver
 from python_steps.runtime.processes import end_workers
 
 MOST_BYTES = 1500 << 20  # torch and transformers take two thirds of it
@@ -18,7 +18,7 @@ LASTING_ON_A_GPU = {"onnxruntime", "torch"}
 
 def keeps_little() -> bool:
     """Frees what it can first."""
-    if sys.modules.keys() & (LASTING | LASTING_ON_A_GPU if shutil.which("nvidia-smi") else LASTING):
+    if sys.modules.keys() & (LASTING | LASTING_ON_A_GPU if has_driver() else LASTING):
         return False
     end_workers()
     gc.collect()
