@@ -36,7 +36,7 @@ def dbt(home: Path, *arguments: str, target: str = "custom", project: Path = ROO
     with psutil.Popen([*command, "--vars", json.dumps(settings, default=str)], cwd=project, env=environment) as build:
         while build.poll() is None:
             with suppress(psutil.Error, OSError):
-                children = list(map(resident, build.children()))  # a step, and one that waits
+                children = list(map(resident, build.children()))
                 sizes = {
                     inputs.parent.name: max(children, default=0) for inputs in home.glob(f"{target}/steps/*/inputs")
                 }

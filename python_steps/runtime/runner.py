@@ -117,7 +117,6 @@ class Child:
             WAITING.append(self)
             return
 
-        WAITING.append(Child())  # now, so that its imports run beside the next SQL models
         status = self.dismiss()
         if ending and ending.error:
             raise BuildError(ending.error)
@@ -125,6 +124,7 @@ class Child:
             cause = signal.Signals(-status).name if status < 0 else f"status {status}"
             hint = f" {LIKELY_CAUSE}" if status == -signal.SIGKILL else ""
             raise BuildError(f"The step {step.__name__} ended with {cause}.{hint} {RESUME}")
+        WAITING.append(Child())  # now, so that its imports run beside the next SQL models
 
     def dismiss(self) -> int:
         """Its exit status."""
