@@ -15,8 +15,8 @@ from markdown_it import MarkdownIt
 
 from python_steps.steps.export.card import as_text, configs
 from python_steps.steps.export.corpus import plan_table
-from python_steps.steps.export.files import from_json
-from python_steps.steps.export.publish import write
+from python_steps.steps.export.files import from_bytes, from_json
+from python_steps.steps.export.publish import publish
 
 
 def run_example(output, monkeypatch):
@@ -80,14 +80,17 @@ def test_the_front_matter_lets_the_hubs_loader_read_the_rows(demo, tmp_path):
         (["docmatix_ir/train.jsonl"], "default"),
     ],
 )
-def test_the_hubs_loader_gives_the_latest_build_and_not_the_one_that_it_has_cached(tmp_path, names, config):
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_the_hubs_loader_gives_the_latest_build_and_not_the_one_that_it_has_cached(tmp_path, names, config, is_edited):
     output = tmp_path / "output"
-    for text in ("earlier", "latest"):
+    for text in ("first", "second", "third"):
         file = plan_table(pa.table({"text": [text]})) if "parquet" in names[0] else from_json({"text": text})
-        for name in names:
-            write(output / name, file, lambda _: None)
-        (output / "README.md").write_text(f"---\n{yaml.dump({'configs': configs(dict.fromkeys(names, file))})}---\n")
+        files = dict.fromkeys(names, file)
+        card = from_bytes(f"---\n{yaml.dump({'configs': configs(files)})}---\n".encode())
+        publish(output, files | {"README.md": card}, {})
         assert datasets.load_dataset(str(output), config, split="train", cache_dir=tmp_path)[0] == {"text": text}
+        if is_edited:
+            (output / "README.md").write_text((output / "README.md").read_text() + "My own words.")
 
 
 def test_the_output_holds_no_local_path(demo):

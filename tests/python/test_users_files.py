@@ -7,6 +7,7 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -173,7 +174,8 @@ def test_an_edited_card_keeps_its_name_until_it_is_deleted(output):
     (output / "README.md").write_bytes(b"my card")
     for _ in range(2):
         export(output, NEW)
-        assert tree(output) == NEW | {"README.md": b"my card", "README.generated.md": b"new card"}
+        theirs = {"README.md": b"my card", "README.generated.md": b"new card", ".huggingface.yaml": ANY}
+        assert tree(output) == NEW | theirs
     (output / "README.md").unlink()
     export(output, NEW)
     assert tree(output) == NEW

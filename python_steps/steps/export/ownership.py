@@ -12,6 +12,7 @@ from python_steps.runtime.errors import BuildError
 
 MANIFEST, CARD, REPORT = "manifest.json", "README.md", "report.html"
 SPARE_CARD = "README.generated.md"
+SUPPLEMENT = ".huggingface.yaml"  # `datasets` reads it as more of the card's front matter
 # The report holds times, so the manifest leaves it out, and it is known by its title.
 REPORT_TITLE = b"vdrforge report</title>"
 

@@ -15,12 +15,13 @@ from python_steps.cache import Row, file_checksum
 from python_steps.runtime.folders import clear_drafts, drafting, flush, update
 from python_steps.runtime.hardware import cores
 from python_steps.runtime.progress import progress_bar
-from python_steps.steps.export.files import Planned, from_json
+from python_steps.steps.export.files import Planned, edition, from_json
 from python_steps.steps.export.ownership import (
     CARD,
     MANIFEST,
     REPORT,
     SPARE_CARD,
+    SUPPLEMENT,
     has_our_report,
     is_plain_file,
     read_manifest,
@@ -98,15 +99,12 @@ def writers() -> ThreadPoolExecutor:
 
 
 def beside_users_card(planned: Mapping[str, Planned], checksum: str | None) -> Mapping[str, Planned]:
-    """People edit a dataset's card, so theirs keeps its name."""
+    """People edit a dataset's card, so theirs keeps its name. The edition then goes into a file of its own."""
     if checksum == planned[CARD].made_from:
         return planned
-    print(
-        f"{CARD} is your own, and is left as it is. This build's card is {SPARE_CARD}. "
-        "Copy its `configs` into yours, or `load_dataset` may give an earlier build's rows from its cache.",
-        file=sys.stderr,
-    )
-    return {SPARE_CARD if name == CARD else name: file for name, file in planned.items()}
+    print(f"{CARD} is your own, and is left as it is. This build's card is {SPARE_CARD}.", file=sys.stderr)
+    supplement = from_json({"dataset_info": {"description": edition(planned, "")}})  # JSON is YAML too
+    return {SPARE_CARD if name == CARD else name: file for name, file in planned.items()} | {SUPPLEMENT: supplement}
 
 
 @contextmanager
