@@ -56,6 +56,7 @@ def test_vdr_500k_fetches_only_what_it_needs_and_only_once(hub, demo, tmp_path):
     unwanted = ("train_set/data/test", "test.jsonl", "zero-shot", "qrels")
     assert not [name for name in hub.downloads if any(word in name for word in unwanted)]
     assert len(hub.downloads) == len(set(hub.downloads))
+    assert not [path for path in (tmp_path / "cache" / "hub").rglob("*.arrow") if path.exists()]
 
     hub.downloads.clear()
     hub.root = tmp_path / "the Hub has lost everything"

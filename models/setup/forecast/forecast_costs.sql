@@ -106,14 +106,16 @@ downloads as (
         'download models' as step,
         count(*) as items,
         count(*) filter (missing_bytes = 0) as cached,
-        sum(missing_bytes) as download_bytes
+        sum(missing_bytes) as download_bytes,
+        sum(missing_bytes) as disk_bytes
     from models_left
     union all
     select
         'download sources' as step,
         sum(files) as items,
         sum(files - missing_files) as cached,
-        sum(missing_bytes) as download_bytes
+        sum(missing_bytes) as download_bytes,
+        sum(disk_bytes) as disk_bytes
     from {{ ref('found_shards') }}
     where missing_files is not null
 ),
@@ -131,7 +133,6 @@ all_steps as (
         downloads.*,
         steps.place,
         steps.unit,
-        downloads.download_bytes as disk_bytes,
         downloads.download_bytes / 125e6 as seconds -- at 1 Gbit/s, which is not measured
     from downloads
     inner join {{ ref('forecast_steps') }} as steps using (step)

@@ -16,6 +16,7 @@ from python_steps.cache import Row, SavedResults, digest, each_in_threads, fill
 from python_steps.runtime.errors import BuildError
 from python_steps.runtime.hub import Result, ask_hub, clear_partial_files
 from python_steps.runtime.progress import progress_bar
+from python_steps.steps.read.thinning import MOST_KEPT, thin, thinned_copy
 
 PARALLEL_DOWNLOADS = 8
 
@@ -31,10 +32,20 @@ class HubFile(NamedTuple):
     commit: str
     name: str
     size: int
+    thinned_in: str = ""  # the folder of `<cache>/thinned` that holds a copy in its place
+
+    @property
+    def disk_size(self) -> int:
+        return round(self.size * MOST_KEPT) if self.thinned_in else self.size
+
+    def thinned_folder(self, cache: Path) -> Path:
+        return cache / "thinned" / self.thinned_in
 
     def cached(self, cache: Path) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
+        if self.thinned_in and (copy := thinned_copy(self.thinned_folder(cache), self.name)):
+            return copy
         path = try_to_load_from_cache(self.repo, self.name, cache / "hub", self.commit, "dataset")
         if not isinstance(path, str):
             return None
@@ -98,7 +109,7 @@ def check_downloads(cache: Path, files: Sequence[HubFile]) -> None:
 
     clear_partial_files(cache / "hub")
     missing = [file for file in files if not file.cached(cache)]
-    needed, free = sum(file.size for file in missing), shutil.disk_usage(cache).free
+    needed, free = sum(file.disk_size for file in missing), shutil.disk_usage(cache).free
     if needed > free:
         raise BuildError(
             f"The sources need {needed / 1e9:,.1f} GB more in {cache / 'hub'}, where {free / 1e9:,.1f} GB are free. "
@@ -111,11 +122,16 @@ def check_downloads(cache: Path, files: Sequence[HubFile]) -> None:
 
 
 def download(
-    cache: Path, files: Sequence[HubFile], check: Visit, meanwhile: Visit = lambda *_: None
+    cache: Path,
+    files: Sequence[HubFile],
+    check: Visit,
+    meanwhile: Visit = lambda *_: None,
+    named: frozenset[str] = frozenset(),
 ) -> dict[HubFile, Path]:
     """Where each file is. `check` sees each one as it arrives, and an error ends the downloads.
 
     `meanwhile` is given the files that are there, one at a time, for as long as others are still to come.
+    `named` are the ids whose images a thinned shard keeps.
     """
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils import disable_progress_bars
@@ -128,8 +144,12 @@ def download(
                 file.repo, file.name, repo_type="dataset", revision=file.commit, cache_dir=cache / "hub"
             )
 
-        path = file.cached(cache) or Path(ask_for_dataset(transfer, file.repo, file.commit, stop))
+        cached = file.cached(cache)
+        path = cached or Path(ask_for_dataset(transfer, file.repo, file.commit, stop))
         check(file, path)
+        if file.thinned_in and not cached:
+            whole, path = path, thin(path, named, file.thinned_folder(cache))
+            whole.resolve().unlink()
         bar.update(file.size)
         return path
 

@@ -14,8 +14,9 @@ from python_steps.pages.shards import inner_types, is_image, shard_schema
 from python_steps.runtime.errors import BuildError
 from python_steps.settings import Settings
 from python_steps.steps.read.benchmarks.files import files_of_benchmark
-from python_steps.steps.read.downloads import HubFile, Wanted, check_downloads, download, list_files
-from python_steps.steps.read.named_rows import is_named_by_id
+from python_steps.steps.read.downloads import HubFile, check_downloads, download
+from python_steps.steps.read.hub_sets import hub_files_of
+from python_steps.steps.read.named_rows import is_named_by_id, named_ids
 from python_steps.steps.read.numbering import check_shards
 from python_steps.steps.read.pairs_files import check_metadata, pairs_file_rows, require_columns
 from python_steps.steps.read.scan import saved_scans, scan_ahead
@@ -75,9 +76,7 @@ def local_files(file_sets: Sequence[Row]) -> Iterator[tuple[Row, Path]]:
 
 def hub_files(settings: Settings, file_sets: Sequence[Row]) -> list[tuple[Row, Path]]:
     cache = settings.cache
-    wanted = [Wanted(file_set["repo"], file_set["revision"], file_set["files"]) for file_set in file_sets]
-    listings = list_files(cache, wanted)
-    chosen = [listings[item][: file_set["most_files"]] for item, file_set in zip(wanted, file_sets, strict=True)]
+    chosen = hub_files_of(cache, file_sets)
     set_of: list[tuple[HubFile, Row]] = []
     for file_set, files in zip(file_sets, chosen, strict=True):
         check_shards(file_set["repo"], [file.name for file in files], file_set["files"], file_set["most_files"])
@@ -90,6 +89,13 @@ def hub_files(settings: Settings, file_sets: Sequence[Row]) -> list[tuple[Row, P
     def described(file: HubFile, path: Path) -> list[Row]:
         return [file_set | columns_of(path, file_set) for other, file_set in set_of if other == file]
 
+    # The questions come first, since they tell which of their corpus's images to keep.
+    thinned = {file_set["dataset"] for file, file_set in set_of if file.thinned_in and not file.cached(cache)}
+    first = [file for file, file_set in set_of if file_set["dataset"] in thinned and file_set["content"] == "pairs"]
+    paths = download(cache, first, described) if first else {}
+    questions = [shard | {"path": str(path)} for file, path in paths.items() for shard in described(file, path)]
+    named = frozenset(named_ids(cache, questions).to_pylist())
+
     scans = saved_scans(cache)
 
     def identify(file: HubFile, path: Path) -> None:
@@ -98,7 +104,7 @@ def hub_files(settings: Settings, file_sets: Sequence[Row]) -> list[tuple[Row, P
             if shard["image_column"] and not is_named_by_id(shard) and settings.executor == "local":
                 scan_ahead(scans, path, shard["image_column"])
 
-    paths = download(cache, in_turns, described, identify)
+    paths = download(cache, in_turns, described, identify, named)
     return [(file_set, paths[file]) for file, file_set in set_of]
 
 

@@ -12,7 +12,7 @@ from python_steps.pages.store import page_store
 from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.read.documents import document_rows
-from python_steps.steps.read.downloads import Wanted, list_files
+from python_steps.steps.read.hub_sets import hub_files_of
 from python_steps.steps.read.named_files import FILES, identify_files
 from python_steps.steps.read.pairs_files import pairs_file_rows
 from python_steps.steps.read.tables import reading
@@ -22,7 +22,7 @@ USES = {"pairs": pa.int64(), "named_pages": pa.list_(pa.int64()), "query": pa.st
 FOUND_FILES = pa.unify_schemas([FILES, pa.schema({**USES, "seen_pages": pa.int64()})])
 FOUND_SHARDS = pa.schema(
     dict.fromkeys(["dataset", "role", "content"], pa.string())
-    | dict.fromkeys(["files", "missing_files", "bytes", "missing_bytes", "own_rows"], pa.int64())
+    | dict.fromkeys(["files", "missing_files", "bytes", "missing_bytes", "disk_bytes", "own_rows"], pa.int64())
 )
 
 
@@ -54,12 +54,8 @@ def survey_files(settings: Settings) -> pa.Table:
 @needs("file_sets", FOUND_SHARDS)
 def survey_shards(settings: Settings, file_sets: pa.Table) -> pa.Table:
     """One row per set of a dataset's files, on the disk or on the Hub."""
-
-    def wanted(file_set: Row) -> Wanted:
-        return Wanted(file_set["repo"], file_set["revision"], file_set["files"])
-
-    sets = file_sets.to_pylist()
-    listings = list_files(settings.cache, [wanted(file_set) for file_set in sets if not file_set["folder"]])
+    sets = file_sets.to_pylist(maps_as_pydicts="strict")
+    on_hub = iter(hub_files_of(settings.cache, [file_set for file_set in sets if not file_set["folder"]]))
 
     def surveyed(file_set: Row) -> Row:
         if file_set["folder"]:
@@ -67,9 +63,14 @@ def survey_shards(settings: Settings, file_sets: pa.Table) -> pa.Table:
             with reading(Path(file_set["folder"])):
                 rows = sum(map(count_rows, paths)) if file_set["content"] == "own_pairs" else None
                 return {"files": len(paths), "bytes": sum(path.stat().st_size for path in paths), "own_rows": rows}
-        files = listings[wanted(file_set)][: file_set["most_files"]]
-        missing = [file.size for file in files if not file.cached(settings.cache)]
-        sizes = {"files": len(files), "bytes": sum(file.size for file in files)}
-        return sizes | {"missing_files": len(missing), "missing_bytes": sum(missing)}
+        files = next(on_hub)
+        missing = [file for file in files if not file.cached(settings.cache)]
+        return {
+            "files": len(files),
+            "bytes": sum(file.size for file in files),
+            "missing_files": len(missing),
+            "missing_bytes": sum(file.size for file in missing),
+            "disk_bytes": sum(file.disk_size for file in missing),
+        }
 
     return pa.Table.from_pylist([file_set | surveyed(file_set) for file_set in sets], FOUND_SHARDS)
