@@ -15,7 +15,7 @@ from python_steps.runtime.errors import BuildError
 from python_steps.settings import Settings
 from python_steps.steps.read.benchmarks.files import files_of_benchmark
 from python_steps.steps.read.downloads import HubFile, check_downloads, download
-from python_steps.steps.read.hub_sets import hub_files_of
+from python_steps.steps.read.listed import listed_files
 from python_steps.steps.read.named_rows import is_named_by_id, named_ids
 from python_steps.steps.read.numbering import check_shards
 from python_steps.steps.read.pairs_files import check_metadata, pairs_file_rows, require_columns
@@ -76,7 +76,7 @@ def local_files(file_sets: Sequence[Row]) -> Iterator[tuple[Row, Path]]:
 
 def hub_files(settings: Settings, file_sets: Sequence[Row]) -> list[tuple[Row, Path]]:
     cache = settings.cache
-    chosen = hub_files_of(cache, file_sets)
+    chosen = listed_files(cache, file_sets)
     set_of: list[tuple[HubFile, Row]] = []
     for file_set, files in zip(file_sets, chosen, strict=True):
         check_shards(file_set["repo"], [file.name for file in files], file_set["files"], file_set["most_files"])

@@ -12,7 +12,7 @@ from python_steps.pages.store import page_store
 from python_steps.runtime.runner import needs
 from python_steps.settings import Settings
 from python_steps.steps.read.documents import document_rows
-from python_steps.steps.read.hub_sets import hub_files_of
+from python_steps.steps.read.listed import listed_files
 from python_steps.steps.read.named_files import FILES, identify_files
 from python_steps.steps.read.pairs_files import pairs_file_rows
 from python_steps.steps.read.tables import reading
@@ -55,7 +55,7 @@ def survey_files(settings: Settings) -> pa.Table:
 def survey_shards(settings: Settings, file_sets: pa.Table) -> pa.Table:
     """One row per set of a dataset's files, on the disk or on the Hub."""
     sets = file_sets.to_pylist(maps_as_pydicts="strict")
-    on_hub = iter(hub_files_of(settings.cache, [file_set for file_set in sets if not file_set["folder"]]))
+    on_hub = iter(listed_files(settings.cache, [file_set for file_set in sets if not file_set["folder"]]))
 
     def surveyed(file_set: Row) -> Row:
         if file_set["folder"]:

@@ -7,7 +7,7 @@ from python_steps.cache import Row, digest
 from python_steps.steps.read.downloads import HubFile, Wanted, list_files
 
 
-def hub_files_of(cache: Path, file_sets: Sequence[Row]) -> list[list[HubFile]]:
+def listed_files(cache: Path, file_sets: Sequence[Row]) -> list[list[HubFile]]:
     """A corpus that is named by `docid` is thinned only if its questions are on the Hub, where they cannot change."""
     wanted = [Wanted(file_set["repo"], file_set["revision"], file_set["files"]) for file_set in file_sets]
     listings = list_files(cache, wanted)
