@@ -14,6 +14,7 @@ from python_steps.pages.images import decode
 from python_steps.pages.locations import Location, page_loader
 from python_steps.pages.store import page_store
 from python_steps.runtime.hardware import cores
+from python_steps.runtime.mapped import release_mapped
 from python_steps.runtime.progress import progress_bar
 
 FOLDER = "report_pages"
@@ -54,6 +55,7 @@ def write_pictures(folder: Path, cache: Path, pages: Mapping[str, Location]) -> 
             drawn = threads.map(picture, (store.value(page.page_id, "image") for page in gathered))
             for page, content in zip([*gathered, *others], [*drawn, *from_sources(others)], strict=True):
                 write_whole(paths[page.page_id], content)
+            release_mapped()
             bar.update(len(batch))
     return list(paths.values())
 
